@@ -1,0 +1,56 @@
+"""Sequences for the benchmarks: real ones where present, and generated ones from a seed."""
+
+import os
+from pathlib import Path
+
+import numpy as np
+
+import sufscan as ss
+
+_LETTERS = np.frombuffer(b"ACGT", np.uint8)
+
+
+def chromosome_20() -> Path | None:
+    """Human chromosome 20 (NC_000020.10) in the folder that SUFSCAN_DATA names, if it is there."""
+    path = Path(os.environ.get("SUFSCAN_DATA", "")) / "genomes" / "NC_000020.10.fa.gz"
+    return path if path.exists() else None
+
+
+def at_rich(size: int = 20_000_000, seed: int = 1) -> ss.Genome:
+    """20% GC, with a microsatellite every 2 kb and 5% in exact duplications of 10 to 50 kb."""
+    random = np.random.default_rng(seed)
+    composition = [0.4, 0.1, 0.1, 0.4]
+    letters = random.choice(_LETTERS, size, p=composition)
+    for start in random.integers(0, size - 200, size // 2000):
+        unit = random.choice(_LETTERS, random.integers(1, 7), p=composition)
+        length = random.integers(20, 200)
+        letters[start : start + length] = np.resize(unit, length)
+    copied = 0
+    while copied < size // 20:
+        length = random.integers(10_000, 50_000)
+        source, target = random.integers(0, size - length, 2)
+        letters[target : target + length] = letters[source : source + length].copy()
+        copied += length
+    return ss.Genome(letters.tobytes())
+
+
+def poly_a(size: int = 10_000_000) -> ss.Genome:
+    """One letter, repeated."""
+    return ss.Genome("A" * size)
+
+
+def tandem(size: int = 10_000_000, unit: int = 171, seed: int = 2) -> ss.Genome:
+    """An exact tandem repeat, by default with the period of alpha satellite."""
+    random = np.random.default_rng(seed)
+    return ss.Genome(np.resize(random.choice(_LETTERS, unit), size).tobytes())
+
+
+def doubled(genome: ss.Genome) -> ss.Genome:
+    """A genome of one record, joined to its own copy."""
+    return ss.Genome(genome.sequence() * 2)
+
+
+def fragmented(genome: ss.Genome, contig: int = 300) -> ss.Genome:
+    """A genome of one record, cut into short contigs."""
+    letters = genome.sequence()
+    return ss.Genome({f"c{at}": letters[at : at + contig] for at in range(0, len(letters), contig)})

@@ -1,0 +1,17 @@
+from . import plot as plot
+from .core.genome import Genome as Genome
+from .core.track import Track as Track
+from .entropic.discovery import motifs as motifs
+from .entropic.profile import entropic_profile as entropic_profile
+from .entropic.scales import BestScale as BestScale
+from .entropic.scales import best_scale as best_scale
+from .entropic.scales import scale_surface as scale_surface
+from .index.index import Index as Index
+from .io.reading import read as read
+from .io.reading import read_records as read_records
+from .io.writing import write as write
+from .pipeline.scanning import scan as scan
+from .runtime.errors import SufscanError as SufscanError
+from .runtime.threads import set_threads as set_threads
+
+__version__: str

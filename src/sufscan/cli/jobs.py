@@ -1,0 +1,28 @@
+"""Commands that run whole jobs."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import sufscan as ss
+from sufscan.cli import options
+
+
+@click.command()
+@options.genome
+@click.option("-o", "--output", required=True, metavar="FOLDER", help="Where the results go.")
+@options.scale
+@click.option(
+    "--bin",
+    type=options.POSITIVE,
+    help="Bases in each bin of the profile's file.  [default: for at most a million bins]",
+)
+@options.top
+@options.reading
+def scan(source: str, output: str, **settings: Any) -> None:
+    """Run every analysis and write a report."""
+    if output == "-":
+        raise click.UsageError("scan writes several files, so -o must name a folder.")
+    ss.scan(source, output, **settings)
+    click.echo(f"sufscan: the report is {Path(output) / 'report.html'}", err=True)

@@ -1,0 +1,113 @@
+"""Arguments and options that commands share."""
+
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+if TYPE_CHECKING:
+    from sufscan.index.index import Index
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for decorator in reversed(decorators):
+            command = decorator(command)
+        return command
+
+    return decorate
+
+
+def _use_threads(_context: click.Context, _option: click.Parameter, threads: int | None) -> None:
+    from sufscan.runtime.threads import set_threads, thread_count
+
+    set_threads(threads)
+    os.environ["POLARS_MAX_THREADS"] = str(thread_count())
+
+
+class _Lengths(click.ParamType[list[int]]):
+    name = "list"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> list[int]:
+        with suppress(ValueError):
+            spans = [[int(end) for end in part.split("-", 1)] for part in value.split(",")]
+            return [length for span in spans for length in range(span[0], span[-1] + 1)]
+        self.fail(f"{value!r} is not a list of lengths such as 4-8,12.", param, ctx)
+
+
+class _Numbers(click.ParamType[list[float]]):
+    name = "list"
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> list[float]:
+        with suppress(ValueError):
+            return [float(part) for part in value.split(",")]
+        self.fail(f"{value!r} is not a list of numbers such as 0.5,1,10.", param, ctx)
+
+
+POSITIVE = click.IntRange(min=1)
+
+genome = click.argument("source", metavar="GENOME")
+
+reading = _together(
+    click.option("--region", help="Read only this record or stretch, as chr20:1,001-2,000."),
+    click.option("--mask", is_flag=True, help="Read lower case as N."),
+    click.option(
+        "--leading-strands",
+        is_flag=True,
+        help="Read a circular genome in the direction of replication, from its origin.",
+    ),
+    click.option("--ori", type=int, help="That origin, 0-based.  [default: from the GC skew]"),
+    click.option("--ter", type=int, help="The terminus, 0-based.  [default: from the GC skew]"),
+    click.option(
+        "--threads",
+        type=POSITIVE,
+        expose_value=False,
+        callback=_use_threads,
+        help="Threads to use.  [default: the job's cores]",
+    ),
+)
+"""The keywords of `open_index`, and the thread count."""
+
+scale = _together(
+    click.option("--length", type=POSITIVE, default=8, help="The longest word of the profile."),
+    click.option("--phi", type=float, default=10.0, help="Higher values stress longer words."),
+)
+
+top = click.option("--top", type=POSITIVE, default=10, help="The most motifs of each kind.")
+
+plot = click.option("--plot", metavar="FILE", help="Also draw the result, as .png, .svg or .pdf.")
+
+
+def output(extensions: str) -> Callable[[Command], Command]:
+    """-o and --format, for a result that can be written as `extensions`."""
+    return _together(
+        click.option("-o", "--output", default="-", metavar="FILE", help=f"Write to {extensions}."),
+        click.option("--format", help="The format, where the file's name does not tell it."),
+    )
+
+
+def grid(lengths: str) -> Callable[[Command], Command]:
+    """--lengths and --phis."""
+    return _together(
+        click.option("--lengths", type=_Lengths(), default=lengths, help="The lengths to search."),
+        click.option("--phis", type=_Numbers(), default="0.25,0.5,1,2,5,10", help="And the phis."),
+    )
+
+
+def open_source(source: str, reading: dict[str, Any]) -> "Index":
+    """The index of GENOME, read as the options of `reading` say."""
+    from sufscan.pipeline.opening import open_index
+
+    return open_index(source, **reading)
+
+
+def refuse_given(names: list[str], reason: str) -> None:
+    """Raise if any of the options `names` was given, though it would have no effect."""
+    context = click.get_current_context()
+    for name in names:
+        if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"--{name.replace('_', '-')} does not apply {reason}.")

@@ -1,0 +1,1 @@
+"""Genomes, tracks and the alphabet."""

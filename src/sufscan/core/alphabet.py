@@ -1,0 +1,58 @@
+"""Letters and their one-byte codes. A, C, G and T are 0 to 3; every higher code breaks a word."""
+
+import numpy as np
+
+from sufscan.runtime.arrays import Array, frozen
+
+LETTERS = "ACGTNRYSWKMBDHVX-*"
+_COMPLEMENTS = "TGCANYRSWMKVHDBX-*"
+BASES = 4
+SEPARATOR = len(LETTERS)
+"""The code that follows every record."""
+INVALID = 255
+WHITESPACE = b" \t\n\r\v\f"
+
+IUPAC = {
+    "A": "A", "C": "C", "G": "G", "T": "T", "N": "ACGT",
+    "R": "AG", "Y": "CT", "S": "CG", "W": "AT", "K": "GT", "M": "AC",
+    "B": "CGT", "D": "AGT", "H": "ACT", "V": "ACG",
+}  # fmt: skip
+
+BASE_SETS = frozen(
+    np.array(
+        [sum(1 << LETTERS.index(base) for base in IUPAC.get(letter, "")) for letter in LETTERS]
+        + [0] * (256 - len(LETTERS)),
+        np.uint8,
+    )
+)
+"""For each code of a pattern, one bit for each base that it matches."""
+
+
+def encoding(mask: bool = False) -> bytes:
+    """The `bytes.translate` table from text to codes; `mask` reads lower case as N."""
+    table = bytearray([INVALID]) * 256
+    for letter in LETTERS + "U":
+        code = LETTERS.index("T" if letter == "U" else letter)
+        table[ord(letter.lower())] = LETTERS.index("N") if mask else code
+        table[ord(letter)] = code
+    return bytes(table)
+
+
+_DECODING = (LETTERS + "\n").encode().ljust(256, b"?")
+_COMPLEMENT_CODES = np.array([*map(LETTERS.index, _COMPLEMENTS), SEPARATOR], np.uint8)
+_COMPLEMENT_LETTERS = str.maketrans(LETTERS, _COMPLEMENTS)
+
+
+def decode(codes: Array) -> str:
+    """The upper-case letters of `codes`."""
+    return codes.tobytes().translate(_DECODING).decode()
+
+
+def reverse_complement_codes(codes: Array) -> Array:
+    """The other strand of `codes`, as a new array."""
+    return _COMPLEMENT_CODES[codes[..., ::-1]]
+
+
+def reverse_complement(word: str) -> str:
+    """The other strand of an upper-case word."""
+    return word.translate(_COMPLEMENT_LETTERS)[::-1]

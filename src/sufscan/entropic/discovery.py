@@ -1,0 +1,133 @@
+"""A short list of distinct motifs, from the peaks and troughs of the entropic profile."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from sufscan.core import alphabet
+from sufscan.core.genome import Genome
+from sufscan.entropic.folding import Family
+from sufscan.entropic.grid import PHIS, Grid, checked_axes
+from sufscan.entropic.significance import Judge
+from sufscan.index import counting, locating
+from sufscan.index.index import Index
+from sufscan.index.queries import Words
+from sufscan.runtime import progress
+from sufscan.runtime.errors import SufscanError, whole_number
+
+if TYPE_CHECKING:
+    import polars as pl
+
+LENGTHS = range(2, 13)
+LONGEST_MOTIF = 64
+_CANDIDATES = 500
+"""The commonest, or rarest, words of each length that are considered for ten motifs."""
+
+
+class Motif(NamedTuple):
+    word: str
+    length: int
+    phi: float
+    score: float
+    sites: int
+    kind: str
+
+
+def motifs(
+    source: Genome | Index,
+    *,
+    top: int = 10,
+    lengths: int | Iterable[int] = LENGTHS,
+    phis: float | Iterable[float] = PHIS,
+    mask_top: bool = False,
+) -> "pl.DataFrame":
+    """The words at which the entropic profile is highest, and lowest.
+
+    Words that base composition or a shorter motif explains are left out, and the shifted, nested
+    and reverse-complement variants of a motif share its row.
+
+    Parameters
+    ----------
+    top
+        The most rows of each kind.
+    lengths, phis
+        The scales to search. Lengths go up to 64.
+    mask_top
+        Find over-represented motifs one at a time, turning the sites of each into N on both
+        strands before looking again. Scores and counts are then those in the masked genome.
+
+    Returns
+    -------
+    A table of word, length, phi, score (the profile at the word's best phi), count (on the forward
+    strand) and kind. The ``"over"`` rows come first, then the ``"under"`` rows, each kind with its
+    most extreme score first.
+
+    Examples
+    --------
+    >>> import sufscan as ss
+    >>> ss.motifs(ss.read("example:ecoli"), top=1)["kind", "word"].row(1)
+    ('under', 'CTAG')
+    """
+    import polars as pl
+
+    top = whole_number("top", top)
+    lengths, phis = checked_axes(lengths, phis)
+    if lengths[-1] > LONGEST_MOTIF:
+        raise SufscanError(
+            f"motif lengths go up to {LONGEST_MOTIF}, not {lengths[-1]}; "
+            "entropic_profile and best_scale show longer repeats"
+        )
+    grid = Grid(Index.of(source), lengths[-1], phis)
+    candidates = max(_CANDIDATES, _CANDIDATES * top // 10)
+    find_over = _peeled if mask_top else _distinct
+    over = islice(find_over(grid, lengths, "over", candidates), top)
+    under = islice(_distinct(grid, lengths, "under", candidates), top)
+    schema = {"word": str, "length": int, "phi": float, "score": float, "count": int, "kind": str}
+    rows = [*progress.steps(over, "Finding motifs", top), *under]
+    return pl.DataFrame(list(map(tuple, rows)), schema, orient="row")
+
+
+def _distinct(grid: Grid, lengths: Sequence[int], kind: str, candidates: int) -> Iterator[Motif]:
+    """The motifs of one kind, the most extreme first."""
+    sign = 1 if kind == "over" else -1
+    judge = Judge(grid.index, sign)
+    families: list[Family] = []
+    peaks = _peaks(grid, lengths, kind, candidates)
+    for peak in sorted(peaks, key=lambda peak: (-sign * peak.score, peak.word)):
+        if (
+            judge.merit(peak.word, peak.sites) > 0
+            and not any(peak.word in family for family in families)
+            and not judge.is_explained(peak.word, peak.sites)
+        ):
+            yield peak
+            families.append(Family(grid.index, peak.word, peak.sites, in_excess=sign > 0))
+
+
+def _peaks(grid: Grid, lengths: Sequence[int], kind: str, candidates: int) -> Iterator[Motif]:
+    """The words with the most extreme counts at each length, scored at their best phi."""
+    sign, extremes = (1, counting.commonest) if kind == "over" else (-1, counting.rarest)
+    for length in reversed(lengths):  # the longest table holds the shorter ones
+        words = extremes(grid.index.text(), length, candidates) if length <= grid.longest else []
+        if not words:
+            continue
+        counts = grid.suffix_counts(words)
+        heights = np.nan_to_num(sign * grid.scores(counts)[:, -1])
+        for word, count, row in zip(words, counts[:, -1].tolist(), heights, strict=True):
+            best = row.argmax()
+            if row[best] > 0:
+                yield Motif(word, length, grid.phis[best], sign * row[best], count, kind)
+
+
+def _peeled(grid: Grid, lengths: Sequence[int], kind: str, candidates: int) -> Iterator[Motif]:
+    """The top motif, then the top one once that is masked, and so on."""
+    while motif := next(_distinct(grid, lengths, kind, candidates), None):
+        yield motif
+        pattern = Words.parse(motif.word)[0]
+        (sites,) = locating.find_sites(grid.index.text(), [pattern], "both", circular=False)
+        genome = grid.index.genome
+        codes = genome.codes.copy()
+        for offset in range(motif.length):
+            codes[sites.starts + offset] = alphabet.LETTERS.index("N")
+        grid = Grid(Index(Genome.from_codes(codes, genome.layout)), lengths[-1], list(grid.phis))

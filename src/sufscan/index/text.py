@@ -1,0 +1,77 @@
+"""One reading of a genome, with the tables and sorted suffixes built for it so far."""
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from sufscan.core.alphabet import SEPARATOR
+from sufscan.core.genome import Genome
+from sufscan.index import sorting, tables
+from sufscan.runtime.arrays import Array, frozen
+
+StoredArray = Callable[[str], Array]
+
+
+class Text:
+    """A genome read forwards, or with `reverse` from its last base to its first.
+
+    Everything is built once, when first asked for, whichever thread asks.
+    """
+
+    def __init__(self, genome: Genome, reverse: bool, stored: StoredArray | None = None) -> None:
+        self.genome = genome
+        self.reverse = reverse
+        self.longest_tabled = tables.longest_tabled(len(genome.codes))
+        self.tabled_length = 0
+        self._stored = stored
+        self._suffixes: sorting.Suffixes | None = None
+        self._counts = self._first_ranks = np.empty(0)
+        self._lock = threading.RLock()
+
+    @property
+    def is_sorted(self) -> bool:
+        """Whether the suffixes are at hand."""
+        return self._suffixes is not None or self._stored is not None
+
+    @property
+    def positions(self) -> Array:
+        """The suffix array, in the positions of `codes`."""
+        return self._stored("positions") if self._stored else self.sort().positions
+
+    @property
+    def lcp(self) -> Array:
+        """The bases that each suffix shares with the one before it."""
+        return self._stored("lcp") if self._stored else self.sort().lcp
+
+    def codes(self) -> Array:
+        """The text, which ends with a separator. Reversed, it is a copy that is not kept."""
+        codes = self.genome.codes
+        return frozen(np.append(codes[-2::-1], np.uint8(SEPARATOR))) if self.reverse else codes
+
+    def in_genome(self, positions: Array) -> Array:
+        """The genome's flat positions for positions of this text."""
+        return frozen(len(self.genome.codes) - 2 - positions if self.reverse else positions)
+
+    def sort(self) -> sorting.Suffixes:
+        """Sort the suffixes, unless that is done."""
+        with self._lock:
+            if self._suffixes is None:
+                self._suffixes = sorting.sort_suffixes(self.codes())
+            return self._suffixes
+
+    def table(self, length: int) -> Array:
+        """The counts of all words up to `length`, which is at least 1, laid out as in `tables`."""
+        with self._lock:
+            if length > self.tabled_length:
+                self._counts = tables.count_table(self.genome.codes, length, self.reverse)
+                self.tabled_length = length
+            return self._counts[: tables.level(length).stop]
+
+    def first_ranks(self, length: int) -> Array:
+        """Where the suffixes of each word of `table` begin in the suffix array."""
+        with self._lock:
+            counts = self.table(length)
+            if len(self._first_ranks) < len(counts):
+                self._first_ranks = tables.first_ranks(counts)
+            return self._first_ranks[: len(counts)]

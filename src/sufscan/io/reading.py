@@ -1,0 +1,133 @@
+"""Read FASTA as a whole genome, as a region of one, or record by record."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from sufscan.core import alphabet
+from sufscan.core.genome import Genome
+from sufscan.core.layout import Layout, Region, no_such_record
+from sufscan.io import faidx, fasta, streams
+
+_SEPARATOR = bytes([alphabet.SEPARATOR])
+
+
+def read(source: streams.Input | Any, *, region: str | None = None, mask: bool = False) -> Genome:
+    """Read a FASTA file, plain or compressed.
+
+    Parameters
+    ----------
+    source
+        A path, ``"-"`` for standard input, an open file, a `pyfaidx.Fasta`, or one of
+        ``"example:ecoli"``, ``"example:hpylori"``, ``"example:lambda"`` and ``"example:human"``.
+    region
+        Read only this record or stretch, such as ``"chr20:1,001-2,000"`` (1-based, inclusive).
+        Results keep the record's coordinates.
+    mask
+        Read lower case as N.
+
+    Examples
+    --------
+    >>> read("example:lambda").lengths
+    (48502,)
+    >>> read("example:lambda", region="NC_001416.1:1-10").sequence()
+    'GGGCGGCGAC'
+    """
+    if region is not None:
+        return _read_region(source, region, mask)
+    if _is_pyfaidx(source):
+        return Genome.join(list(read_records(source, mask=mask)))
+    codes = bytearray()
+    names: list[str] = []
+    separators = []
+    for piece in _pieces(source, mask):
+        if piece.names:
+            places = np.flatnonzero(np.frombuffer(piece.codes, np.uint8) == alphabet.SEPARATOR)
+            separators.append(places + len(codes))
+            names += piece.names
+        codes += piece.codes
+    lengths = np.diff(np.concatenate([*separators, [len(codes)]])) - 1
+    codes += _SEPARATOR
+    return Genome.from_codes(np.frombuffer(codes, np.uint8)[1:], Layout.whole(names, lengths))
+
+
+def read_records(source: streams.Input | Any, *, mask: bool = False) -> Iterator[Genome]:
+    """Yield one `Genome` for each record, holding only one in memory. Arguments as for `read`.
+
+    Examples
+    --------
+    >>> [record.names for record in read_records("example:lambda")]
+    [('NC_001416.1',)]
+    """
+    for name, parts in _records(source, mask):
+        codes = bytearray()
+        for part in parts:
+            codes += part
+        yield _record(codes, Layout.whole([name], [len(codes)]))
+
+
+def _read_region(source: Any, region: str, mask: bool) -> Genome:
+    file = _file_behind(source)
+    path = streams.file_of(file)
+    genome = faidx.read_indexed(path, region, mask) if path else None
+    if genome and _chosen_name(source, genome.names[0]) == genome.names[0]:
+        return genome
+    seen = []
+    for name, parts in _records(source, mask):
+        wanted = Region.parse(region, [name])
+        if wanted.name == name:
+            kept, length = bytearray(), 0
+            for part in parts:
+                end = None if wanted.end is None else max(0, wanted.end - length)
+                kept += part[max(0, wanted.start - length) : end]
+                length += len(part)
+            return _record(kept, Layout.stretch(name, *wanted.within(0, length), length))
+        seen.append(name)
+    no_such_record(Region.parse(region).name, seen, streams.name_of(file))
+
+
+def _record(codes: bytearray, layout: Layout) -> Genome:
+    codes += _SEPARATOR
+    return Genome.from_codes(np.frombuffer(codes, np.uint8), layout)
+
+
+def _pieces(source: Any, mask: bool) -> Iterator[fasta.Piece]:
+    return fasta.parse(streams.blocks(source), streams.name_of(source), mask)
+
+
+def _records(source: Any, mask: bool) -> Iterator[tuple[str, Iterable[bytes]]]:
+    """Each record's name, and its codes in parts that are read as they are asked for."""
+
+    def named_parts() -> Iterator[tuple[str, bytes]]:
+        name = ""
+        for piece in _pieces(_file_behind(source), mask):
+            continued, *begun = piece.codes.split(_SEPARATOR)
+            if continued:
+                yield name, continued
+            for name, codes in zip(piece.names, begun, strict=True):
+                yield name, codes
+
+    for name, parts in groupby(named_parts(), itemgetter(0)):
+        if (chosen := _chosen_name(source, name)) is not None:
+            yield chosen, map(itemgetter(1), parts)
+
+
+def _is_pyfaidx(source: object) -> bool:
+    return hasattr(source, "faidx")
+
+
+def _file_behind(source: Any) -> Any:
+    """A pyfaidx.Fasta is read from its file, because its index may be stale."""
+    return source.filename if _is_pyfaidx(source) else source
+
+
+def _chosen_name(source: Any, name: str) -> str | None:
+    """A record's name after a pyfaidx.Fasta's own renaming, or None if that filters it out."""
+    if not _is_pyfaidx(source):
+        return name
+    key = source.faidx.key_function(name)
+    keys = key.split(source.faidx.split_char) if source.faidx.split_char else [key]
+    return next(filter(source.faidx.filt_function, keys), None)

@@ -1,0 +1,76 @@
+"""Tracks in binary formats: bigWig and numpy's `.npz`."""
+
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from types import ModuleType
+from typing import IO, Any
+
+import numpy as np
+
+from sufscan.core.track import Track
+from sufscan.runtime import progress
+from sufscan.runtime.errors import SufscanError
+from sufscan.runtime.threads import tiles
+
+_LONGEST_BIGWIG_RECORD = 2**32 - 1
+
+
+def bigwig_library() -> ModuleType:
+    """pybigtools, which is an extra."""
+    try:
+        import pybigtools
+    except ImportError as error:
+        raise SufscanError(
+            "writing bigWig needs pybigtools; run 'pip install pybigtools', or write bedGraph"
+        ) from error
+    library: ModuleType = pybigtools
+    return library
+
+
+def write_bigwig(track: Track, path: Path) -> None:
+    """Write `track`, with gaps where it is NaN."""
+    pybigtools = bigwig_library()
+    sizes = dict(zip(track.names, track.layout.full_lengths.tolist(), strict=True))
+    if max(sizes.values()) > _LONGEST_BIGWIG_RECORD:
+        raise SufscanError("bigWig cannot hold a record of over 4.29 Gbp; write bedGraph")
+    bases = 0
+    failure: BaseException | None = None
+
+    def rows() -> Iterator[tuple[Any, ...]]:
+        nonlocal bases, failure
+        try:
+            for tile in progress.steps(parts := tiles(0, len(track.cells)), "Writing", len(parts)):
+                runs = track.runs(tile)
+                bases += int((runs["end"] - runs["start"]).sum())
+                yield from zip(*(column.to_list() for column in runs), strict=True)
+            if not bases:  # pybigtools needs a row, and one of no width covers nothing
+                yield max(sizes, key=sizes.__getitem__), 0, 0, 0.0
+        except BaseException as error:
+            failure = error
+
+    # pybigtools reports failures, ours included, only by printing; so the file is read back.
+    pybigtools.open(str(path), "w").write(sizes, rows())
+    if failure:
+        raise failure
+    try:
+        with pybigtools.open(str(path)) as written:
+            is_whole = written.info()["summary"]["basesCovered"] == bases
+    except Exception:
+        is_whole = False
+    if not is_whole:
+        raise OSError("pybigtools did not finish the file; is the disk full?")
+
+
+def write_npz(track: Track, file: IO[bytes]) -> None:
+    """Write one array for each record, and the bin width and starts where they are not plain."""
+    arrays = dict(track)
+    if track.bin > 1:
+        arrays["track bin"] = np.array(track.bin)
+    if track.layout.origins.any():
+        arrays["track starts"] = track.layout.origins
+    # Not np.savez, which would take a record named "file" for its own argument.
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)

@@ -1,0 +1,1 @@
+"""Whole jobs: opening an input and running every analysis on it."""

@@ -1,0 +1,112 @@
+"""The main job: every analysis of one genome, with a report."""
+
+import hashlib
+from dataclasses import asdict
+from pathlib import PurePath
+from typing import Any
+
+from sufscan import __version__
+from sufscan.core import alphabet
+from sufscan.core.genome import Genome
+from sufscan.index.index import Index
+from sufscan.io import streams
+from sufscan.io.folders import result_folder
+from sufscan.pipeline.opening import open_index
+from sufscan.pipeline.report import render_report
+from sufscan.pipeline.section import Job, Parameters
+from sufscan.pipeline.sections import SECTIONS
+from sufscan.runtime import progress
+from sufscan.runtime.errors import positive_number, whole_number
+from sufscan.runtime.threads import tiles
+
+REPORT = "report.html"
+_MOST_BINS = 1_000_000
+
+
+def scan(
+    source: Genome | Index | streams.Input,
+    output: streams.PathLike,
+    *,
+    length: int = 8,
+    phi: float = 10.0,
+    bin: int | None = None,
+    top: int = 10,
+    region: str | None = None,
+    mask: bool = False,
+    leading_strands: bool = False,
+    ori: int | None = None,
+    ter: int | None = None,
+) -> dict[str, Any]:
+    """Run every analysis on one shared index, and write their files and `report.html`.
+
+    Parameters
+    ----------
+    source
+        A genome, an index, the path of a saved index, or anything that `read` takes.
+    output
+        The folder. An earlier scan in it is replaced, once this one has succeeded; no other file
+        is touched.
+    length, phi
+        The scale of the whole-genome profile.
+    bin
+        The bins of the profile's file. By default, the power of ten that gives at most a million.
+    top
+        The most motifs of each kind.
+    region, mask
+        As for `read`.
+    leading_strands, ori, ter
+        Scan `Genome.leading_strands`, not the genome as it is written.
+
+    Returns
+    -------
+    The content of `summary.json`.
+    """
+    length, phi = whole_number("length", length), positive_number("phi", phi)
+    top, bin = whole_number("top", top), None if bin is None else whole_number("bin", bin)
+    reading: dict[str, Any] = {
+        "region": region,
+        "mask": mask,
+        "leading_strands": leading_strands or (ori, ter) != (None, None),
+        "ori": None if ori is None else whole_number("ori", ori, 0),
+        "ter": None if ter is None else whole_number("ter", ter, 0),
+    }
+    with result_folder(output) as folder:
+        report = folder.path(REPORT)
+        index = open_index(source, **reading)
+        job = Job(index, Parameters(length, phi, bin or _default_bin(index.genome), top), folder)
+        analyses = progress.steps(SECTIONS, "Scanning", len(SECTIONS))
+        sections = [section for analysis in analyses if (section := analysis(job))]
+        summary: dict[str, Any] = {
+            "version": __version__,
+            "input": _identity(source, index.genome),
+            "parameters": asdict(job.parameters) | reading,
+            "results": {section.key: section.summary for section in sections},
+        }
+        name = summary["input"]["name"]
+        title = PurePath(name).name if name else index.genome.names[0]
+        title += ", leading strands" if reading["leading_strands"] else ""
+        page = render_report(title, sections, summary)
+        report.write_text(page, encoding="utf-8", errors="replace")
+        return folder.publish(summary)
+
+
+def _default_bin(genome: Genome) -> int:
+    bin = 1
+    while sum(genome.lengths) > bin * _MOST_BINS:
+        bin *= 10
+    return bin
+
+
+def _identity(source: Any, genome: Genome) -> dict[str, str | None]:
+    """The input's name, its file's checksum, and that of the letters, a line for each record."""
+    letters = hashlib.sha256()
+    for tile in tiles(0, len(genome.codes)):
+        letters.update(alphabet.decode(genome.codes[tile]).encode())
+    name = checksum = None
+    if (path := streams.file_of(source)) and path.is_file():
+        with path.open("rb") as file:
+            name, checksum = (
+                streams.name_of(source),
+                hashlib.file_digest(file, "sha256").hexdigest(),
+            )
+    return {"name": name, "sha256": checksum, "sequence_sha256": letters.hexdigest()}

@@ -1,0 +1,113 @@
+"""A track along the genome."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from sufscan.core.track import Track
+from sufscan.plot import style
+from sufscan.runtime.arrays import Array
+from sufscan.runtime.errors import SufscanError, whole_number
+
+_COLUMNS = 2000
+_NAMED_RECORDS = 30
+_LONGEST_LABEL = 16
+_LETTERS_ACROSS = 110
+"""About how many letters of a label fit across a figure."""
+
+
+def profile(track: Track, *, ax: Axes | None = None, peaks: int = 6) -> Axes:
+    """Draw a track, with its highest peaks labelled by their words.
+
+    A long track is drawn as the range of values under each pixel, so no peak is lost. Several
+    records are laid end to end.
+
+    Parameters
+    ----------
+    peaks
+        The most labels. Each names another word. A binned track has no words, and so no labels.
+    """
+    if not isinstance(track, Track):
+        raise SufscanError(f"profile draws a Track, not a {type(track).__name__}")
+    peaks = whole_number("peaks", peaks, 0)
+    (ax,) = style.prepared(None if ax is None else [ax], 3.2)
+    stride = -(-len(track.cells) // _COLUMNS)
+    firsts = np.arange(0, len(track.cells), stride)
+    lows, highs = np.fmin.reduceat(track.cells, firsts), np.fmax.reduceat(track.cells, firsts)
+    places = _places(track, firsts)
+    if stride == 1:
+        ax.plot(places, highs, color=style.BLUE, linewidth=0.9)
+    else:
+        ax.fill_between(places, lows, highs, color=style.BLUE, linewidth=0.4)
+    if np.isnan(highs).all():
+        style.say_empty(ax, "no position has a value")
+
+    start = track.start() if len(track) == 1 else 0
+    ax.set_xlim(start, start + max(1, int(track.layout.lengths.sum())))
+    ax.margins(y=0.12)
+    ax.set_ylabel(track.label.replace(" (", "\n("))
+    _mark_records(ax, track)
+    if track.word_length and track.bin == 1:
+        _label_peaks(ax, track, highs, stride, peaks)
+    return ax
+
+
+def _places(track: Track, cells: Array) -> Array:
+    """The x of cells: the record coordinate, or the distance along records laid end to end."""
+    numbers, starts, ends = track.bounds(cells, cells + 1)
+    lengths = track.layout.lengths
+    shifts = np.cumsum(lengths) - lengths - track.layout.origins if len(track) > 1 else np.zeros(1)
+    places: Array = (starts + ends - 1) / 2 + shifts[numbers]
+    return places
+
+
+def _mark_records(ax: Axes, track: Track) -> None:
+    if len(track) == 1:
+        style.position_axis(ax, f"position in {style.plain(track.names[0])}")
+        return
+    style.position_axis(ax, f"position along {len(track):,} records, end to end")
+    lengths = track.layout.lengths
+    ends = np.cumsum(lengths)
+    if len(track) <= _NAMED_RECORDS:
+        for end in ends[:-1]:
+            ax.axvline(end, color=style.GREY, linewidth=0.6, zorder=0)
+        for name, length, end in zip(track.names, lengths, ends, strict=True):
+            room = int(_LETTERS_ACROSS * length / max(ends[-1], 1))
+            if room >= min(len(name), 6):
+                place = (end - length / 2, 1.0)
+                ax.text(*place, style.plain(name, room), ha="center", va="bottom", size=8,
+                        transform=ax.get_xaxis_transform())  # fmt: skip
+
+
+def _label_peaks(ax: Axes, track: Track, highs: Array, stride: int, most: int) -> None:
+    letters = min(track.word_length or 0, _LONGEST_LABEL)
+    spacing = max(1, len(highs) * (letters + 2) // _LETTERS_ACROSS)
+    present = np.flatnonzero(~np.isnan(highs))
+    is_free = np.ones(len(highs), bool)
+    labelled: set[str] = set()
+    for column in present[np.argsort(-highs[present], kind="stable")]:
+        if len(labelled) == most:
+            break
+        if not is_free[column]:
+            continue
+        cell = (
+            np.nanargmax(track.cells[column * stride :][:stride], keepdims=True) + column * stride
+        )
+        numbers, starts, _ = track.bounds(cell, cell + 1)
+        word = track.word(track.names[numbers[0]], int(starts[0]))
+        if word is None or word in labelled:
+            continue
+        labelled.add(word)
+        is_free[max(0, column - spacing) : column + spacing + 1] = False
+        peak = (float(_places(track, cell)[0]), float(highs[column]))
+        ax.plot(*peak, "o", color=style.VERMILION, markersize=3.5, clip_on=False)
+        ax.annotate(
+            style.plain(word, _LONGEST_LABEL),
+            peak,
+            xytext=(0, 5),
+            textcoords="offset points",
+            ha="left" if column < spacing / 2 else "center",
+            size=8,
+            family="monospace",
+            color=style.INK,
+            bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1},
+        )

@@ -1,0 +1,1 @@
+"""Errors, compilation, threads, progress and memory: what every other layer runs on."""

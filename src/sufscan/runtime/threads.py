@@ -1,0 +1,96 @@
+"""Run serial kernels over tiles on all cores."""
+
+import math
+import os
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import TypeVar
+
+from sufscan.runtime import progress
+from sufscan.runtime.errors import whole_number
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Results never depend on the thread count, because tiles do not.
+TILE = 1 << 18
+
+_chosen_threads: int | None = None
+
+
+def set_threads(threads: int | None) -> None:
+    """Use this many threads from now on; None means every core that the job was given."""
+    global _chosen_threads
+    _chosen_threads = None if threads is None else whole_number("threads", threads)
+
+
+def thread_count() -> int:
+    """The number of threads in use."""
+    return _chosen_threads or _cores_given()
+
+
+def _cores_given() -> int:
+    limits = [os.cpu_count() or 1]
+    if hasattr(os, "sched_getaffinity"):
+        limits.append(len(os.sched_getaffinity(0)))
+    with suppress(KeyError, ValueError):
+        limits.append(int(os.environ["SLURM_CPUS_PER_TASK"]))
+    with suppress(OSError, ValueError):  # a container's quota; "max" means none
+        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
+        limits.append(math.ceil(int(quota) / int(period)))
+    return max(1, min(limits))
+
+
+def tiles(start: int, stop: int, size: int | None = None) -> list[slice]:
+    """Cut [start, stop) into slices of `size`, by default one that stays in the cache."""
+    size = size or TILE
+    return [slice(first, min(first + size, stop)) for first in range(start, stop, size)]
+
+
+def shares(size: int, most: int | None = None) -> list[slice]:
+    """Cut [0, size) into one slice for each thread, for work whose result is exact."""
+    parts = max(1, min(thread_count(), size // TILE, size if most is None else most))
+    return [slice(*ends) for ends in pairwise(size * part // parts for part in range(parts + 1))]
+
+
+def stream_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], label: str | None = None
+) -> Iterator[Result]:
+    """Yield `work(item)` in order, computing only a few results ahead of the consumer."""
+    return iter(progress.steps(_ordered_results(work, items), label, len(items)))
+
+
+def map_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], label: str | None = None
+) -> list[Result]:
+    """`work(item)` for every item, in order. `label` names the progress bar."""
+    return list(stream_threads(work, items, label))
+
+
+def in_own_thread(work: Callable[[], Result]) -> Result:
+    """Run `work` in a thread that then ends, taking any thread-local state with it."""
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(work).result()
+
+
+def _ordered_results(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+    threads = min(thread_count(), len(items)) if len(items) > 1 else 1
+    if threads == 1:
+        yield from map(work, items)
+        return
+    # A pool for each call leaves no idle thread behind, so the caller is free to fork.
+    pool = ThreadPoolExecutor(threads)
+    pending: deque[Future[Result]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 8 * threads:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
