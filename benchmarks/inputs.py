@@ -6,14 +6,25 @@ from pathlib import Path
 import numpy as np
 
 import sufscan as ss
+from sufscan.io.streams import blocks
 
 _LETTERS = np.frombuffer(b"ACGT", np.uint8)
 
 
-def chromosome_20() -> Path | None:
-    """Human chromosome 20 (NC_000020.10) in the folder that SUFSCAN_DATA names, if it is there."""
-    path = Path(os.environ.get("SUFSCAN_DATA", "")) / "genomes" / "NC_000020.10.fa.gz"
-    return path if path.exists() else None
+class Folder:
+    """Scratch space, with uncompressed *E. coli* and, if SUFSCAN_DATA has it, chromosome 20."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.genomes = {"*E. coli*": self._unpacked("example:ecoli", "ecoli.fa")}
+        human = Path(os.environ.get("SUFSCAN_DATA", "")) / "genomes" / "NC_000020.10.fa.gz"
+        if human.exists():
+            self.genomes["chromosome 20"] = self._unpacked(human, "chr20.fa")
+
+    def _unpacked(self, source: str | Path, name: str) -> Path:
+        with (self.path / name).open("wb") as file:
+            file.writelines(blocks(source))
+        return self.path / name
 
 
 def at_rich(size: int = 20_000_000, seed: int = 1) -> ss.Genome:
@@ -48,9 +59,3 @@ def tandem(size: int = 10_000_000, unit: int = 171, seed: int = 2) -> ss.Genome:
 def doubled(genome: ss.Genome) -> ss.Genome:
     """A genome of one record, joined to its own copy."""
     return ss.Genome(genome.sequence() * 2)
-
-
-def fragmented(genome: ss.Genome, contig: int = 300) -> ss.Genome:
-    """A genome of one record, cut into short contigs."""
-    letters = genome.sequence()
-    return ss.Genome({f"c{at}": letters[at : at + contig] for at in range(0, len(letters), contig)})

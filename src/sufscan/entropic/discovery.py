@@ -11,9 +11,8 @@ from sufscan.core.genome import Genome
 from sufscan.entropic.folding import Family
 from sufscan.entropic.grid import PHIS, Grid, checked_axes
 from sufscan.entropic.significance import Judge
-from sufscan.index import counting, locating
+from sufscan.index import counting
 from sufscan.index.index import Index
-from sufscan.index.queries import Words
 from sufscan.runtime import progress
 from sufscan.runtime.errors import SufscanError, whole_number
 
@@ -96,13 +95,16 @@ def _distinct(grid: Grid, lengths: Sequence[int], kind: str, candidates: int) ->
     families: list[Family] = []
     peaks = _peaks(grid, lengths, kind, candidates)
     for peak in sorted(peaks, key=lambda peak: (-sign * peak.score, peak.word)):
-        if (
-            judge.merit(peak.word, peak.sites) > 0
-            and not any(peak.word in family for family in families)
-            and not judge.is_explained(peak.word, peak.sites)
-        ):
-            yield peak
-            families.append(Family(grid.index, peak.word, peak.sites, in_excess=sign > 0))
+        word, count = peak.word, peak.sites
+        if judge.merit(word, count) <= 0 or any(family.resembles(word) for family in families):
+            continue
+        # The parts of one longer repeat share no letters, but they do share their places.
+        nearby = max((family.sites_nearby(word, count) for family in families), default=0)
+        is_part = 2 * nearby > abs(count - judge.expected(word))
+        if is_part or judge.merit(word, count - nearby) <= 0 or judge.is_explained(word, count):
+            continue
+        yield peak
+        families.append(Family(grid.index, word, in_excess=sign > 0))
 
 
 def _peaks(grid: Grid, lengths: Sequence[int], kind: str, candidates: int) -> Iterator[Motif]:
@@ -124,10 +126,8 @@ def _peeled(grid: Grid, lengths: Sequence[int], kind: str, candidates: int) -> I
     """The top motif, then the top one once that is masked, and so on."""
     while motif := next(_distinct(grid, lengths, kind, candidates), None):
         yield motif
-        pattern = Words.parse(motif.word)[0]
-        (sites,) = locating.find_sites(grid.index.text(), [pattern], "both", circular=False)
-        genome = grid.index.genome
+        genome, starts = grid.index.genome, grid.index.starts(motif.word)
         codes = genome.codes.copy()
         for offset in range(motif.length):
-            codes[sites.starts + offset] = alphabet.LETTERS.index("N")
+            codes[starts + offset] = alphabet.LETTERS.index("N")
         grid = Grid(Index(Genome.from_codes(codes, genome.layout)), lengths[-1], list(grid.phis))

@@ -2,47 +2,56 @@
 
 import math
 
-from sufscan.core.alphabet import reverse_complement
+import numpy as np
+
+from sufscan.core import alphabet
+from sufscan.core.genome import Genome
 from sufscan.index.index import Index
 
-_LONGEST_FLANK = 500
-_PART_OF_REPEAT = 8
-"""A word that shares so many letters with a motif's repeat is taken for a part of it."""
+_LONGEST_FLANK = 150
+_COVERAGE = 0.05
+"""The share of the genome that a motif's surroundings may take, so that few words are there by
+chance."""
+_SAMPLED_SITES = 1000
 
 
 class Family:
     """A motif and the words that are only other views of it."""
 
-    def __init__(self, index: Index, word: str, count: int, in_excess: bool) -> None:
-        self._word = word
-        self._repeat = _consensus(index, word, count) if in_excess else word
+    def __init__(self, index: Index, word: str, in_excess: bool) -> None:
+        self._word, self._genome_size = word, len(index.genome.codes)
+        self._surroundings = _surroundings(index, word) if in_excess else None
 
-    def __contains__(self, word: str) -> bool:
-        two_thirds = math.ceil((len(word) + len(self._word)) / 3)
-        run = min(two_thirds, len(word), len(self._word))
+    def resembles(self, word: str) -> bool:
+        """Whether `word`, on either strand, is nested with the motif or shares two thirds of it."""
+        run = min(math.ceil((len(word) + len(self._word)) / 3), len(word), len(self._word))
         return any(
-            _share(strand, self._word, run) or _share(strand, self._repeat, _PART_OF_REPEAT)
-            for strand in (word, reverse_complement(word))
+            strand[end - run : end] in self._word
+            for strand in (word, alphabet.reverse_complement(word))
+            for end in range(run, len(word) + 1)
         )
 
+    def sites_nearby(self, word: str, count: int) -> int:
+        """How many of a word's sites lie by the motif, beyond those that would by chance."""
+        if self._surroundings is None:
+            return 0
+        sample, stride = self._surroundings
+        by_chance = count * len(sample.genome.codes) / self._genome_size
+        return max(0, round(stride * (sample.count(word) - by_chance)))
 
-def _share(one: str, other: str, run: int) -> bool:
-    """Whether two words have `run` letters in a row in common."""
-    return any(one[end - run : end] in other for end in range(run, len(one) + 1))
 
-
-def _consensus(index: Index, word: str, count: int) -> str:
-    """`word`, extended both ways while most copies agree, as they do along a longer repeat."""
-    context, overlap = word, len(word) - 1
-    for leftwards in (False, True) if overlap else ():
-        for _ in range(_LONGEST_FLANK):
-            steps = [
-                base + context[:overlap] if leftwards else context[-overlap:] + base
-                for base in "ACGT"
-            ]
-            counts = index.count(steps)
-            step, copies = steps[int(counts.argmax())], int(counts.max())
-            if 2 * copies <= counts.sum() or 4 * copies < count or step in context:
-                break
-            context = step[0] + context if leftwards else context + step[-1]
-    return context
+def _surroundings(index: Index, word: str) -> tuple[Index, int] | None:
+    """An index of the text around every `stride`-th site of `word`, and that stride."""
+    codes = index.genome.codes
+    room = int(_COVERAGE * len(codes) / index.count(word, strands="both"))
+    flank = min(_LONGEST_FLANK, (room - len(word)) // 2)
+    if flank < 1:
+        return None
+    starts = index.starts(word)
+    stride = len(starts) // _SAMPLED_SITES + 1
+    # Windows overlap by a word at most, so that no site is counted twice.
+    firsts = np.maximum(starts - flank, 0)
+    ends = np.minimum(starts + len(word) + flank, np.append(firsts[1:] + len(word), len(codes)))
+    windows = zip(firsts[::stride], ends[::stride], strict=True)
+    letters = "N".join(alphabet.decode(codes[first:end]) for first, end in windows)
+    return Index(Genome(letters.replace("\n", "N"))), stride

@@ -11,9 +11,11 @@ import numpy as np
 
 from sufscan.index.index import Index
 
-_FALSE_ALARMS = 0.05
-_LOG_PENALTY = math.log(8)
-"""For each letter: there are 4 times more words, and each length gets half the last one's risk."""
+_RISK = 0.025
+"""The chance of a false motif that is taken at each length up to `_SHORT`."""
+_SHORT = 4
+_CAUTION = 3
+"""Each further letter divides the risk by this, because long words outrank short ones."""
 _SPECIFIC = 10
 """A word this many times above its expected count is a motif without its flanks."""
 
@@ -31,7 +33,7 @@ class Judge:
 
     def merit(self, word: str, count: int) -> float:
         """By how many natural logarithms the count's p-value beats the bar for its length."""
-        return self._margin(count, self._expected(word), len(word), self._clumping(word))
+        return self._margin(count, self.expected(word), len(word), self._clumping(word))
 
     def is_explained(self, word: str, count: int) -> bool:
         """Whether `word` is only a shorter, better motif with flanks."""
@@ -43,7 +45,7 @@ class Judge:
             core, flanks = word[start:end], word[:start] + word[end:]
             if self.merit(core, core_count) < merit:
                 continue
-            if core_count >= _SPECIFIC * self._expected(core):
+            if core_count >= _SPECIFIC * self.expected(core):
                 return True
             # Flanks are tried on every side of many cores, so they face a whole word's bar.
             if self._margin(count, core_count * self._chance(flanks), len(word)) <= 0:
@@ -53,8 +55,10 @@ class Judge:
     def _chance(self, letters: str) -> float:
         return math.prod(map(self._share.__getitem__, letters))
 
-    def _expected(self, word: str) -> float:
-        return int(self._windows(len(word))) * self._chance(word)
+    def expected(self, word: str) -> float:
+        """The count that base composition predicts."""
+        windows: int = self._windows(len(word))
+        return windows * self._chance(word)
 
     def _clumping(self, word: str) -> float:
         """The variance of the count over its mean, which a word's overlap with itself raises."""
@@ -67,4 +71,5 @@ class Judge:
         log_ratio = count * math.log(count / expected) if count else 0.0
         deviance = (log_ratio - count + expected) / clumping
         log_p = -deviance - 0.5 * math.log1p(4 * math.pi * deviance)  # the normal tail's first term
-        return math.log(_FALSE_ALARMS) - _LOG_PENALTY * length - log_p
+        log_trials = length * math.log(4) + max(0, length - _SHORT) * math.log(_CAUTION)
+        return math.log(_RISK) - log_trials - log_p

@@ -166,6 +166,10 @@ class Index:
             columns.append(spellings.gather(owners))
         return table.hstack(columns)
 
+    def starts(self, word: str) -> Array:
+        """The flat positions of a word's sites on both strands. For the method packages."""
+        return locating.find_sites(self.text(), [Words.parse(word)[0]], "both", False)[0].starts
+
     def text(self, reverse: bool = False) -> Text:
         """The tables and suffixes of one reading of the genome. For the method packages."""
         if reverse not in self._texts:

@@ -17,6 +17,8 @@ from sufscan.runtime.memory import require_memory
 from sufscan.runtime.threads import in_own_thread, map_threads, shares, tiles
 
 _BUCKET_SIZE = 1 << 14
+_ALWAYS_SMALL = 1 << 18
+"""A larger bucket that holds much of the text is a sign of one endless repeat."""
 _LONGEST_PREFIX = 8
 
 # The work for each base that the radix sort may spend before it has earned any. It is all that
@@ -78,7 +80,7 @@ def radix_sort(codes: Array, text: Packed) -> Suffixes | None:
 
     map_threads(count_part, range(len(parts)))
     bounds = np.concatenate([[0], np.cumsum(sizes.sum(axis=0))])
-    if np.diff(bounds).max() > max(len(codes) // 8, 16 * _BUCKET_SIZE):
+    if np.diff(bounds).max() > max(len(codes) // 8, _ALWAYS_SMALL):
         return None
     cursors = bounds[:-1] + np.cumsum(sizes, axis=0)
     positions, keys = np.empty(bounds[-1], np.uint32), np.empty(bounds[-1], np.uint32)

@@ -31,18 +31,18 @@ def check_writable(path: PathLike) -> None:
             raise SufscanError(f"cannot write {path}: there is no folder {target.parent}")
 
 
-def temporary_name() -> str:
+def temporary_name(suffix: str = ".tmp") -> str:
     """A hidden name that no other writer has."""
-    return f".sufscan-{secrets.token_hex(6)}.tmp"
+    return f".sufscan-{secrets.token_hex(6)}{suffix}"
 
 
 @contextmanager
-def replacing(path: PathLike) -> Iterator[Path]:
+def replacing(path: PathLike, suffix: str = ".tmp") -> Iterator[Path]:
     """Yield a temporary path, which takes the place of `path` if the block succeeds."""
     check_writable(path)
     with file_errors("write", path):
         target = Path(path).expanduser().resolve()
-        temporary = target.with_name(temporary_name())
+        temporary = target.with_name(temporary_name(suffix))
         temporary.touch(exist_ok=False)
         try:
             if target.exists():

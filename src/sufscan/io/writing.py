@@ -51,7 +51,7 @@ def write(
     format = choose_format(path, format, TRACK_FORMATS)
     track = result if bin is None else result.binned(bin)
     if format == "bigwig":
-        with output.replacing(path) as temporary:
+        with output.replacing(path, suffix=".bw") as temporary:
             tracks.write_bigwig(track, temporary)
     elif format == "npz":
         with output.opened_output(path) as file:

@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 # Okabe and Ito's colours, which stay distinct with every common kind of colour blindness.
 BLUE = "#0072B2"
+SKY = "#56B4E9"
 VERMILION = "#D55E00"
 GREY = "#999999"
 INK = "#222222"

@@ -9,6 +9,8 @@ from sufscan.runtime.arrays import Array
 from sufscan.runtime.errors import SufscanError, whole_number
 
 _COLUMNS = 2000
+_PROMINENCE = 0.4
+"""A peak is labelled only above this share of the track's range."""
 _NAMED_RECORDS = 30
 _LONGEST_LABEL = 16
 _LETTERS_ACROSS = 110
@@ -30,25 +32,29 @@ def profile(track: Track, *, ax: Axes | None = None, peaks: int = 6) -> Axes:
         raise SufscanError(f"profile draws a Track, not a {type(track).__name__}")
     peaks = whole_number("peaks", peaks, 0)
     (ax,) = style.prepared(None if ax is None else [ax], 3.2)
-    stride = -(-len(track.cells) // _COLUMNS)
+    stride = _stride(track)
     firsts = np.arange(0, len(track.cells), stride)
     lows, highs = np.fmin.reduceat(track.cells, firsts), np.fmax.reduceat(track.cells, firsts)
     places = _places(track, firsts)
     if stride == 1:
         ax.plot(places, highs, color=style.BLUE, linewidth=0.9)
     else:
-        ax.fill_between(places, lows, highs, color=style.BLUE, linewidth=0.4)
+        ax.fill_between(places, lows, highs, color=style.SKY, linewidth=0.4)
     if np.isnan(highs).all():
         style.say_empty(ax, "no position has a value")
 
     start = track.start() if len(track) == 1 else 0
     ax.set_xlim(start, start + max(1, int(track.layout.lengths.sum())))
-    ax.margins(y=0.12)
+    ax.margins(y=0.14)
     ax.set_ylabel(track.label.replace(" (", "\n("))
     _mark_records(ax, track)
     if track.word_length and track.bin == 1:
-        _label_peaks(ax, track, highs, stride, peaks)
+        _label_peaks(ax, track, highs, np.fmin.reduce(lows), peaks)
     return ax
+
+
+def _stride(track: Track) -> int:
+    return -(-len(track.cells) // _COLUMNS)
 
 
 def _places(track: Track, cells: Array) -> Array:
@@ -78,10 +84,12 @@ def _mark_records(ax: Axes, track: Track) -> None:
                         transform=ax.get_xaxis_transform())  # fmt: skip
 
 
-def _label_peaks(ax: Axes, track: Track, highs: Array, stride: int, most: int) -> None:
+def _label_peaks(ax: Axes, track: Track, highs: Array, floor: float, most: int) -> None:
+    stride = _stride(track)
     letters = min(track.word_length or 0, _LONGEST_LABEL)
     spacing = max(1, len(highs) * (letters + 2) // _LETTERS_ACROSS)
-    present = np.flatnonzero(~np.isnan(highs))
+    summit = np.fmax.reduce(highs)
+    present = np.flatnonzero(highs >= floor + (summit - floor) * _PROMINENCE)
     is_free = np.ones(len(highs), bool)
     labelled: set[str] = set()
     for column in present[np.argsort(-highs[present], kind="stable")]:
@@ -97,17 +105,19 @@ def _label_peaks(ax: Axes, track: Track, highs: Array, stride: int, most: int) -
         if word is None or word in labelled:
             continue
         labelled.add(word)
-        is_free[max(0, column - spacing) : column + spacing + 1] = False
+        reach = spacing * 3 // 2 if column < spacing / 2 else spacing
+        is_free[max(0, column - spacing) : column + reach + 1] = False
         peak = (float(_places(track, cell)[0]), float(highs[column]))
         ax.plot(*peak, "o", color=style.VERMILION, markersize=3.5, clip_on=False)
         ax.annotate(
             style.plain(word, _LONGEST_LABEL),
             peak,
-            xytext=(0, 5),
-            textcoords="offset points",
+            xytext=(peak[0], 0.99),
+            textcoords=ax.get_xaxis_transform(),
             ha="left" if column < spacing / 2 else "center",
+            va="top",
             size=8,
             family="monospace",
             color=style.INK,
-            bbox={"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1},
         )
+        ax.vlines(peak[0], peak[1], summit, color=style.VERMILION, linewidth=0.5)

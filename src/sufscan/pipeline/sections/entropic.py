@@ -13,6 +13,7 @@ from sufscan.pipeline.section import Job, Picture, Section
 from sufscan.plot.style import new_figure
 
 _FLANK = 150
+_TREND_BINS = 800
 _LONGEST_DRAWN_BY_BASE = 300_000_000
 
 
@@ -96,12 +97,17 @@ def profile_section(job: Job) -> Section:
         f"above its mean, first at position {peak['start']:,} of {peak['chrom']}"
         + (f", where {peak['word']} ends." if peak["word"] else ".")
     )
-    figure = new_figure(3.2)
-    plot.profile(track, ax=figure.subplots())
+    figure = new_figure(5.0)
+    detail, trend = figure.subplots(2, sharex=True)
+    width = max(length, sum(job.index.genome.lengths) // _TREND_BINS)
+    smooth = entropic_profile(job.index, length=length, phi=phi, bin=width)
+    plot.profile(track, ax=detail).set_xlabel("")
+    plot.profile(smooth, ax=trend).set_ylabel(f"mean over\n{width:,} bases")
     caption = (
-        "How common the word that ends at each position is in this genome: 0 is average. The band "
-        "spans the lowest and highest scores under each pixel, and labels name the words of the "
-        "highest peaks. Where the band narrows or shifts, the sequence is unlike the rest."
+        "How common the word that ends at each position is in this genome; 0 is average. Above: "
+        "the range of scores, with the words of the highest peaks. Below: their local mean. A dip "
+        "marks a region of words that are unusual here, such as foreign DNA, and a spike marks "
+        "repeats."
     )
     return Section(
         "profile", "Entropic profile", finding, {"peak": peak}, [Picture(figure, caption)], [file]

@@ -1,0 +1,32 @@
+# Each target makes its own virtual environment. All that is needed is Python 3.11+ and make.
+PYTHON ?= python3
+
+.PHONY: demo test lint bench clean
+
+demo: .venv-demo/ready
+	.venv-demo/bin/sufscan scan example:ecoli -o demo
+
+test: .venv/ready
+	.venv/bin/pytest -q
+
+lint: .venv/ready
+	.venv/bin/ruff check .
+	.venv/bin/ruff format --check .
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+bench: .venv/ready
+	.venv/bin/python -m benchmarks $(ONLY)
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	.venv/bin/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+.venv-demo/ready: pyproject.toml
+	$(PYTHON) -m venv .venv-demo
+	.venv-demo/bin/python -m pip install --quiet --editable .
+	touch $@
+
+clean:
+	rm -rf .venv .venv-demo demo build dist

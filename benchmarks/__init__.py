@@ -1,0 +1,1 @@
+"""Timings of sufscan beside its peers. Run them with `make bench`."""

@@ -1,0 +1,51 @@
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+import sufscan as ss
+from sufscan.plot.saving import figure_bytes
+from tests.support import random_dna
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+def test_a_peak_is_labelled_by_its_word_in_record_coordinates(ecoli_leading, ax):
+    track = ss.entropic_profile(ecoli_leading, view="NC_000913.2:35,800-35,900")
+    assert ss.plot.profile(track, ax=ax) is ax
+    assert (ax.texts[0].get_text(), ax.texts[0].xy[0]) == ("GCTGGTGG", 35_839)
+    assert ax.get_xlim() == (35_799, 35_900)
+
+
+def test_a_long_track_is_thinned_without_losing_its_extremes(ecoli, ax):
+    track = ss.entropic_profile(ecoli, length=11)
+    ss.plot.profile(track, ax=ax)
+    heights = np.concatenate([path.vertices[:, 1] for path in ax.collections[0].get_paths()])
+    assert len(heights) < 10_000
+    assert (heights.min(), heights.max()) == (np.nanmin(track.cells), np.nanmax(track.cells))
+
+
+@pytest.mark.parametrize("others", [{}, {"b": "ACGT"}])
+def test_a_name_is_not_a_formula(ax, others):
+    genome = ss.Genome({r"$\nonsense_$基": random_dna(300), **others})
+    ss.plot.profile(ss.entropic_profile(genome, length=3), ax=ax)
+    assert figure_bytes(ax.figure).startswith(b"\x89PNG")
+
+
+def test_the_surface_has_a_line_for_each_phi_and_each_length(ecoli_leading):
+    table = ss.scale_surface(ecoli_leading, 35_839)
+    by_length, by_phi = ss.plot.surface(table, axes=Figure().subplots(1, 2))
+    assert [len(panel.get_legend().texts) for panel in (by_length, by_phi)] == [6, 10]
+    assert "8.08 at phi 5" in by_length.get_title("left")
+
+
+def test_nothing_to_draw_is_said():
+    genome = ss.Genome("NNN")
+    panels = [
+        ss.plot.profile(ss.entropic_profile(genome)),
+        ss.plot.surface(ss.scale_surface(genome, 1))[0],
+        ss.plot.motifs(ss.motifs(genome)),
+    ]
+    assert all(panel.texts[0].get_text().startswith("no ") for panel in panels)
