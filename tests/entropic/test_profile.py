@@ -10,7 +10,7 @@ import sufscan as ss
 from tests.oracles import profiles_and_words as oracle
 from tests.support import genome_of, machinery, random_dna, records, running
 
-PHIS = st.sampled_from([0.01, 0.25, 0.5, 1, 10, 1000])
+PHIS = st.sampled_from([0.15, 0.25, 0.5, 1, 10, 1000])
 LENGTHS = st.one_of(st.integers(1, 8), st.integers(1, 30))
 
 

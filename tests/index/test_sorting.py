@@ -51,11 +51,12 @@ def test_wide_positions(drawn):
         assert (index.suffix_array.tolist(), index.lcp.tolist()) == suffix_array(drawn)
 
 
-@pytest.mark.parametrize("letters", ["A" * 400_000, random_dna(171) * 6000], ids=["A", "tandem"])
-def test_the_radix_sort_gives_up_on_endless_repeats(letters):
+@pytest.mark.parametrize("period", [1, 171])
+def test_the_radix_sort_gives_up_on_endless_repeats(period):
+    letters = random_dna(period) * (1_000_000 // period)
     genome = ss.Genome(letters)
     assert sorting.radix_sort(genome.codes, sorting.pack(genome.codes)) is None
-    assert ss.Index(genome).lcp.max() == len(letters) - (1 if letters[:9] == "A" * 9 else 171)
+    assert ss.Index(genome).lcp.max() == len(letters) - period
 
 
 def test_a_real_genome_takes_the_radix_path_and_equals_libdivsufsort(ecoli):

@@ -1,7 +1,7 @@
 """Slow reference implementations of suffix sorting and pattern search."""
 
 import re
-from os.path import commonprefix
+from itertools import pairwise, takewhile
 
 from tests.oracles.profiles_and_words import IUPAC, revcomp
 
@@ -15,7 +15,8 @@ def suffix_array(records):
         for start in range(*run.span())
     )
     words = [word for word, _ in suffixes]
-    lcp = [len(commonprefix(pair)) for pair in zip(["", *words], words, strict=False)]
+    pairs = (zip(one, other, strict=False) for one, other in pairwise(["", *words]))
+    lcp = [len(list(takewhile(lambda two: two[0] == two[1], pair))) for pair in pairs]
     return [start for _, start in suffixes], lcp
 
 

@@ -33,7 +33,7 @@ class Density:
             self._log_x * (np.arange(1, deepest + 1) - self._unit_level)
         )
         self._summed_weights = np.cumsum(self.weights)
-        parts = np.array(list(tree.walk(lambda b: kernels.summarise(b.own, self.excess(b)))))
+        parts = np.array(tree.map(lambda b: kernels.summarise(b.own, self.excess(b))))
         moments = reduce(Moments.merged, (Moments(*part[:3]) for part in parts))
         self._mean, self._deviation = float(moments.mean), float(moments.deviation())
         self._highest = float(parts[:, 3].max())
@@ -73,7 +73,7 @@ class Density:
 
 def _varying_counts(tree: WordTree) -> tuple[int, int]:
     """The baseline, and the greatest length at which some position's count is above it."""
-    lows, highs = zip(*tree.walk(lambda b: kernels.count_range(b.own, tree.length)), strict=True)
+    lows, highs = zip(*tree.map(lambda b: kernels.count_range(b.own, tree.length)), strict=True)
     baseline = max(1, min(*lows, max(highs)))
     if max(highs) > baseline:
         return baseline, tree.length
@@ -81,4 +81,4 @@ def _varying_counts(tree: WordTree) -> tuple[int, int]:
     def deepest(branch: Branch) -> int:
         return kernels.deepest_excess(branch.nodes, baseline, np.zeros(tree.length + 1, np.int64))
 
-    return baseline, max(1, *tree.walk(deepest))
+    return baseline, max(1, *tree.map(deepest))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sufscan.runtime.arrays import Array
-from sufscan.runtime.jit import kernel, signed, unsigned
+from sufscan.runtime.jit import choose, kernel, signed, unsigned
 
 
 @kernel
@@ -11,10 +11,10 @@ def count_range(nodes: Array, length: int) -> tuple[int, int]:
     """The lowest and the highest count among the words of the full `length`."""
     lowest, highest = np.iinfo(np.int64).max, 0
     for node in nodes:
-        count = signed(node["count"]) if node["depth"] == length else 1
+        count = choose(node["depth"] == length, signed(node["count"]), 1)
         is_full = node["weight"] > 0
-        lowest = min(lowest, count) if is_full else lowest
-        highest = max(highest, count) if is_full else highest
+        lowest = choose(is_full, min(lowest, count), lowest)
+        highest = choose(is_full, max(highest, count), highest)
     return lowest, highest
 
 
@@ -39,7 +39,7 @@ def excess(
         surplus = signed(node["count"]) - baseline
         total = by_depth[top] + surplus * (summed_weights[bottom] - summed_weights[top])
         by_depth[bottom] = total
-        excesses[number] = total if node["weight"] > 0 else np.nan
+        excesses[number] = choose(node["weight"] > 0, total, np.nan)
 
 
 @kernel
@@ -47,12 +47,12 @@ def summarise(nodes: Array, excesses: Array) -> tuple[float, float, float, float
     """The number of positions, and their excesses' mean, squared deviations and maximum."""
     positions = total = squares = highest = 0.0
     for number, node in enumerate(nodes):
-        value = excesses[number] if node["weight"] > 0 else 0.0
+        value = choose(node["weight"] > 0, excesses[number], 0.0)
         positions += node["weight"]
         total += node["weight"] * value
         highest = max(highest, value)
     mean = total / max(positions, 1.0)
     for number, node in enumerate(nodes):
-        deviation = excesses[number] - mean if node["weight"] > 0 else 0.0
+        deviation = choose(node["weight"] > 0, excesses[number] - mean, 0.0)
         squares += node["weight"] * deviation * deviation
     return positions, mean, squares, highest

@@ -29,7 +29,7 @@ class Judge:
         sizes = stretches.ends - stretches.starts
         self._windows = cache(lambda length: int(np.maximum(sizes - length + 1, 0).sum()))
         shares = index.count(list("ACGT")) / max(stretches.bases, 1)
-        self._share = dict(zip("ACGT", shares.tolist(), strict=True))
+        self._share: dict[str, float] = dict(zip("ACGT", shares.tolist(), strict=True))
 
     def merit(self, word: str, count: int) -> float:
         """By how many natural logarithms the count's p-value beats the bar for its length."""

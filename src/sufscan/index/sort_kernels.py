@@ -361,13 +361,16 @@ def lcp_by_position(text: Packed, codes: Array, start: int, predecessors: Array)
 
     The LCP falls by at most one from a position to the next (Kärkkäinen, Manzini and Puglisi).
     """
-    matched = 0
+    matched = previous = 0
     for offset in range(len(predecessors)):
         position, predecessor = start + offset, signed(predecessors[offset])
         if codes[offset] >= 4 or predecessor == position:
             matched = 0
+        elif matched > 1 and predecessor == previous + 1:
+            matched -= 1  # the same match as one base earlier
         else:
             matched = _common_prefix(text, position, predecessor, max(matched - 1, 0))
+        previous = predecessor
         predecessors[offset] = matched
 
 

@@ -18,7 +18,6 @@ from sufscan.runtime.threads import in_own_thread, map_threads, shares, tiles
 
 _BUCKET_SIZE = 1 << 14
 _ALWAYS_SMALL = 1 << 18
-"""A larger bucket that holds much of the text is a sign of one endless repeat."""
 _LONGEST_PREFIX = 8
 
 # The work for each base that the radix sort may spend before it has earned any. It is all that
@@ -37,10 +36,9 @@ class Suffixes(NamedTuple):
     """The bases that each suffix shares with the one before it; 0 for the first."""
 
 
-def sort_suffixes(codes: Array) -> Suffixes:
+def sort_suffixes(codes: Array, text: Packed) -> Suffixes:
     """Sort the suffixes of `codes`, which must end with a break. Both paths give equal arrays."""
     require_memory(8.5 * len(codes), "sorting the suffixes", _WAY_OUT)
-    text = pack(codes)
     positions, lcp = radix_sort(codes, text) or library_sort(codes, text)
     return Suffixes(frozen(positions), frozen(lcp))
 
@@ -80,7 +78,7 @@ def radix_sort(codes: Array, text: Packed) -> Suffixes | None:
 
     map_threads(count_part, range(len(parts)))
     bounds = np.concatenate([[0], np.cumsum(sizes.sum(axis=0))])
-    if np.diff(bounds).max() > max(len(codes) // 8, _ALWAYS_SMALL):
+    if _is_one_long_repeat(np.diff(bounds), prefix):
         return None
     cursors = bounds[:-1] + np.cumsum(sizes, axis=0)
     positions, keys = np.empty(bounds[-1], np.uint32), np.empty(bounds[-1], np.uint32)
@@ -95,6 +93,14 @@ def radix_sort(codes: Array, text: Packed) -> Suffixes | None:
         return None
     kernels.lcp_at(text, positions, bounds[:-1], keys)
     return Suffixes(positions, keys)
+
+
+def _is_one_long_repeat(bucket_sizes: Array, prefix: int) -> bool:
+    """Whether one bucket holds much of the text, or three letters could fill more buckets."""
+    total = bucket_sizes.sum()
+    is_lopsided = bucket_sizes.max() > max(total // 8, _ALWAYS_SMALL)
+    is_monotonous = total > _ALWAYS_SMALL and np.count_nonzero(bucket_sizes > 16) < 3**prefix
+    return bool(is_lopsided or is_monotonous)
 
 
 def _sort_buckets(text: Packed, bounds: Array, positions: Array, keys: Array, prefix: int) -> bool:
@@ -131,14 +137,9 @@ def library_sort(codes: Array, text: Packed) -> Suffixes:
     from pydivsufsort import divsufsort
 
     require_memory((13 if len(codes) < 2**31 else 25) * len(codes), "sorting repeats", _WAY_OUT)
-    is_base = codes < BASES
-    breaks = len(codes) - np.count_nonzero(is_base)
-    letters = codes + np.uint8(1)
-    letters *= is_base
-    del is_base
     # OpenMP's threads would hang a forked child, and they end with the thread that began them.
-    order = in_own_thread(partial(divsufsort, letters))[breaks:]
-    del letters
+    order = in_own_thread(partial(divsufsort, _with_breaks_lowest(codes)))
+    order = order[len(codes) - Stretches.find(codes).bases :]
     dtype = counter_type(len(codes))
     positions = order.view(dtype) if order.itemsize == dtype().itemsize else order.astype(dtype)
     del order
@@ -146,6 +147,13 @@ def library_sort(codes: Array, text: Packed) -> Suffixes:
     if len(text.ends) > 2:
         _order_equal_suffixes(text, positions, lcp)
     return Suffixes(positions, lcp)
+
+
+def _with_breaks_lowest(codes: Array) -> Array:
+    letters = np.empty_like(codes)
+    for tile in tiles(0, len(codes)):
+        np.multiply(codes[tile] + 1, (codes[tile] < BASES).view(np.uint8), out=letters[tile])
+    return letters
 
 
 def _derive_lcp(codes: Array, text: Packed, positions: Array) -> Array:

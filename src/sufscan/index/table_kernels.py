@@ -1,7 +1,13 @@
 """Kernels for the direct-address tables of short words. `tables` describes the slots."""
 
+import numpy as np
+
 from sufscan.runtime.arrays import Array
-from sufscan.runtime.jit import inline, kernel, signed, unsigned
+from sufscan.runtime.jit import inline, kernel
+
+MARGIN = 16
+"""The codes that `slots_in_text` needs on each side, and the longest word that it reads."""
+_BLOCK = 512
 
 
 @inline
@@ -10,31 +16,40 @@ def _slot(word: int, held: int, length: int) -> int:
     return ((1 << 2 * held) - 1) // 3 + (word >> 2 * (length - held))
 
 
-@kernel
-def slots_in_text(codes: Array, first: int, length: int, step: int, slots: Array) -> None:
-    """The slot of the longest word, up to `length`, at each position from `first` on.
+@inline
+def _shifted(array: Array, first: int, gap: int) -> tuple[Array, Array, Array, Array]:
+    return array[first:], array[first + gap :], array[first + 2 * gap :], array[first + 3 * gap :]
 
-    With `step` 1 that is the word ending there, spelt backwards; with -1, the word starting there.
+
+@kernel
+def slots_in_text(codes: Array, length: int, step: int, quads: Array, slots: Array) -> None:
+    """The slot of the longest word, up to `length`, at each code but those in the margins.
+
+    With `step` 1 a word is read rightwards from its position, and with -1 leftwards. Words are
+    put together from groups of four letters, in loops that compile to SIMD instructions; the few
+    that meet a break are cut short afterwards.
     """
-    full_level, top_letter = _slot(0, length, length), 2 * length - 2
-    offset = 0 if step > 0 else len(slots) - 1
-    word = held = 0
-    for distance in range(length - 1, 0, -1):
-        position = first + offset - step * distance
-        code = codes[position] if 0 <= position < len(codes) else 4
-        word = word >> 2 | signed(code & 3) << top_letter
-        held = held + 1 if code < 4 else 0
-    text = codes[first:]
-    for _ in range(len(slots)):
-        code = text[unsigned(offset)]
-        word = word >> 2 | signed(code & 3) << top_letter
-        held += 1
-        if code < 4 and held >= length:
-            slots[unsigned(offset)] = full_level + word
-        else:
-            held = held if code < 4 else 0
-            slots[unsigned(offset)] = _slot(word, held, length)
-        offset += step
+    a, b, c, d = _shifted(codes, 3, step)
+    inner = quads[3:-3]
+    for at in range(len(inner)):
+        inner[at] = (a[at] & 3) << 6 | (b[at] & 3) << 4 | (c[at] & 3) << 2 | d[at] & 3
+    a, b, c, d = _shifted(quads, MARGIN, 4 * step)
+    full_level, surplus = _slot(0, length, length), 2 * (MARGIN - length) & 31
+    for at in range(len(slots)):
+        word = np.uint32(a[at] << 24 | b[at] << 16 | c[at] << 8 | d[at])
+        slots[at] = full_level + np.uint32(word >> np.uint32(surplus))
+
+    for first in range(0, len(codes), _BLOCK):
+        block, seen = codes[first : first + _BLOCK], np.uint8(0)
+        for offset in range(len(block)):
+            seen = np.uint8(seen | block[offset])
+        for offset in range(len(block) if seen >= 4 else 0):
+            for held in range(length if block[offset] >= 4 else 0):
+                place = first + offset - step * held
+                if not 0 <= place < len(codes) or (held and codes[place] >= 4):
+                    break
+                if 0 <= place - MARGIN < len(slots):
+                    slots[place - MARGIN] = _slot(slots[place - MARGIN] - full_level, held, length)
 
 
 @kernel

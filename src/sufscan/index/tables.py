@@ -7,7 +7,7 @@ and a table's first part is the table of any shorter length.
 
 import numpy as np
 
-from sufscan.core.alphabet import BASES
+from sufscan.core.alphabet import BASES, SEPARATOR
 from sufscan.index import moving
 from sufscan.index import table_kernels as kernels
 from sufscan.runtime.arrays import Array, counter_type, frozen
@@ -32,8 +32,12 @@ def slots_in_text(codes: Array, tile: slice, length: int, reverse: bool) -> Arra
 
     With `reverse`, words are read from the position backwards.
     """
+    first, end = tile.start - kernels.MARGIN, tile.stop + kernels.MARGIN
+    text = codes[max(first, 0) : end]
+    if len(text) < end - first:
+        text = np.pad(text, (max(-first, 0), max(end - len(codes), 0)), constant_values=SEPARATOR)
     slots = np.empty(tile.stop - tile.start, np.uint32)
-    kernels.slots_in_text(codes, tile.start, length, 1 if reverse else -1, slots)
+    kernels.slots_in_text(frozen(text), length, -1 if reverse else 1, np.empty_like(text), slots)
     return frozen(slots)
 
 

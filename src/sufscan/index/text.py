@@ -8,7 +8,9 @@ import numpy as np
 from sufscan.core.alphabet import SEPARATOR
 from sufscan.core.genome import Genome
 from sufscan.index import sorting, tables
+from sufscan.index.sort_kernels import Packed
 from sufscan.runtime.arrays import Array, frozen
+from sufscan.runtime.threads import map_threads, shares
 
 StoredArray = Callable[[str], Array]
 
@@ -26,6 +28,7 @@ class Text:
         self.tabled_length = 0
         self._stored = stored
         self._suffixes: sorting.Suffixes | None = None
+        self._packed: Packed | None = None
         self._counts = self._first_ranks = np.empty(0)
         self._lock = threading.RLock()
 
@@ -47,17 +50,30 @@ class Text:
     def codes(self) -> Array:
         """The text, which ends with a separator. Reversed, it is a copy that is not kept."""
         codes = self.genome.codes
-        return frozen(np.append(codes[-2::-1], np.uint8(SEPARATOR))) if self.reverse else codes
+        if not self.reverse:
+            return codes
+        backwards, mirror = np.empty_like(codes), self.aligned(codes)
+        backwards[-1] = SEPARATOR
+        map_threads(lambda part: np.copyto(backwards[part], mirror[part]), shares(len(mirror)))
+        return frozen(backwards)
 
-    def in_genome(self, positions: Array) -> Array:
-        """The genome's flat positions for positions of this text."""
-        return frozen(len(self.genome.codes) - 2 - positions if self.reverse else positions)
+    def aligned(self, array: Array) -> Array:
+        """A view of an array over the genome's positions, indexed by those of this text."""
+        return array[-2::-1] if self.reverse else array
+
+    def packed(self, codes: Array | None = None) -> Packed:
+        """The text at two bits a base; `codes` spares a copy, if the caller has them."""
+        with self._lock:
+            if self._packed is None:
+                self._packed = sorting.pack(self.codes() if codes is None else codes)
+            return self._packed
 
     def sort(self) -> sorting.Suffixes:
         """Sort the suffixes, unless that is done."""
         with self._lock:
             if self._suffixes is None:
-                self._suffixes = sorting.sort_suffixes(self.codes())
+                codes = self.codes()
+                self._suffixes = sorting.sort_suffixes(codes, self.packed(codes))
             return self._suffixes
 
     def table(self, length: int) -> Array:

@@ -68,6 +68,10 @@ class WordTree:
         """`work(branch)` for every branch, in a fixed order, on all threads."""
         return stream_threads(work, self.branches, "Weighing words")
 
+    def map(self, work: Callable[[Branch], Result]) -> list[Result]:
+        """As `walk`, for results that are small enough to hold at once."""
+        return map_threads(work, self.branches, "Weighing words")
+
     def tables(self, values: Callable[[Branch], Array], columns: int = 1) -> Array:
         """Tables of values by slot; `values` gives a row for each, over a branch's own nodes."""
         filled = np.empty((columns, self.slot_count), np.float32)
@@ -78,7 +82,7 @@ class WordTree:
             for row, table in zip(rows, filled, strict=True):
                 kernels.fill_slots(branch.own, np.ascontiguousarray(row), table)
 
-        list(self.walk(fill))
+        self.map(fill)
         return filled
 
     def track(self, table: Array, label: str, *, bin: int | None, view: str | None) -> Track:
@@ -102,9 +106,8 @@ def _node_type(text: Text) -> np.dtype[np.void]:
     return np.dtype([(field, counter) for field in fields])
 
 
-def _path(text: Text, counts: Array, slot: int, depth: int, spare: int) -> Array:
-    """The nodes from the root down to `slot`, then room for `spare` more."""
-    nodes = np.empty(depth + spare, _node_type(text))
+def _after_path(nodes: Array, counts: Array, slot: int, depth: int) -> Array:
+    """`nodes`, begun with those from the root down to `slot`."""
     for level in range(depth, 0, -1):
         nodes[level - 1] = (level - 1, level, counts[slot], 0, slot)
         slot = (slot - 1) // 4
@@ -116,7 +119,7 @@ def _table_branch(
 ) -> Branch:
     levels = deepest - root_depth
     most = min(tables.level(levels).stop, int(counts[root]) * levels)
-    nodes = _path(text, counts, root, root_depth, most)
+    nodes = _after_path(np.empty(root_depth + most, _node_type(text)), counts, root, root_depth)
     listed = kernels.nodes_from_table(counts, root, root_depth, deepest, length, nodes[root_depth:])
     return Branch(frozen(nodes[: root_depth + listed]), root_depth)
 
@@ -147,7 +150,7 @@ def _from_suffixes(text: Text, length: int) -> WordTree:
     codes = text.genome.codes
     bytes_per_base = 25 if text.is_sorted else 33
     require_memory(bytes_per_base * len(codes), f"counting words of {length}", _WAY_OUT)
-    positions, lcp, packed = text.positions, text.lcp, sorting.pack(text.codes())
+    positions, lcp, packed = text.positions, text.lcp, text.packed()
     fork = min(max(1, len(codes).bit_length() // 2 - _BRANCH_LEVELS), length)
     counts, first_ranks = text.table(fork), text.first_ranks(fork)
     node_type = _node_type(text)
@@ -155,6 +158,11 @@ def _from_suffixes(text: Text, length: int) -> WordTree:
     slot_count, lock, own = len(counts), threading.Lock(), threading.local()
     roots = _roots(counts, fork)
     largest = int(counts[tables.level(fork)].max())
+
+    # One large array is far cheaper to touch than many small ones; its unused end costs nothing.
+    sizes = text.genome.stretches.ends - text.genome.stretches.starts
+    short_suffixes = int(np.minimum(sizes, length).sum())
+    pool = np.empty(len(counts) * (fork + 2) + len(positions) + short_suffixes, node_type)
 
     def start_in_trunk(tile: slice) -> None:
         slot_at[tile] = tables.slots_in_text(codes, tile, fork, text.reverse)
@@ -171,10 +179,10 @@ def _from_suffixes(text: Text, length: int) -> WordTree:
             lcp[ranks], rooms, fork, length, own.stack, own.nodes, slots
         )
         with lock:
-            first_slot, slot_count = slot_count, slot_count + listed
+            first_slot, slot_count = slot_count, slot_count + fork + listed
         slots += first_slot
-        moving.scatter(frozen(slots), text.in_genome(positions[ranks]), slot_at)
-        nodes = _path(text, counts, root, fork, listed)
+        moving.scatter(frozen(slots), positions[ranks], text.aligned(slot_at))
+        nodes = _after_path(pool[first_slot:][: fork + listed], counts, root, fork)
         kernels.copy_nodes(own.nodes[-listed:], first_slot, nodes[fork:])
         return Branch(frozen(nodes), fork)
 

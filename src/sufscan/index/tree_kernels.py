@@ -1,7 +1,7 @@
 """Kernels that list the nodes of a word tree, parents first. `tree` describes the nodes."""
 
 from sufscan.runtime.arrays import Array
-from sufscan.runtime.jit import inline, kernel, signed, unsigned
+from sufscan.runtime.jit import choose, inline, kernel, signed, unsigned
 
 
 @inline
@@ -47,12 +47,13 @@ def nodes_from_suffixes(
     for rank in range(len(lcp) - 1, -1, -1):
         at = unsigned(rank)
         shared = min(signed(lcp[at]), length) if rank else root_depth
-        if shared > depth:
-            waiting += 1
-            stack[waiting, 0], stack[waiting, 1] = depth, end
-            stack[waiting, 2], stack[waiting, 3] = weight, slot
-            depth, end, weight, slot = shared, rank + 1, 0, opened
-            opened += 1
+        # Whether a word opens here is a coin toss, so that is decided without a branch.
+        above, opens = unsigned(waiting + 1), shared > depth
+        stack[above, 0], stack[above, 1] = depth, end
+        stack[above, 2], stack[above, 3] = weight, slot
+        depth, end = max(depth, shared), choose(opens, rank + 1, end)
+        weight, slot = choose(opens, 0, weight), choose(opens, opened, slot)
+        waiting, opened = waiting + opens, opened + opens
 
         if rooms[at] >= length:
             weight += 1
@@ -64,16 +65,14 @@ def nodes_from_suffixes(
             opened += 1
 
         while depth > shared:
-            outer_depth = stack[waiting, 0]
+            top = unsigned(waiting)
+            outer_depth = stack[top, 0]
             unfilled -= 1
             _set(nodes, unfilled, max(shared, outer_depth), depth, end - rank, weight, slot)
-            if outer_depth >= shared:
-                depth, end = outer_depth, stack[waiting, 1]
-                weight, slot = stack[waiting, 2], stack[waiting, 3]
-                waiting -= 1
-            else:
-                depth, weight, slot = shared, 0, opened
-                opened += 1
+            opens = outer_depth < shared
+            depth, end = max(outer_depth, shared), choose(opens, end, stack[top, 1])
+            weight, slot = choose(opens, 0, stack[top, 2]), choose(opens, opened, stack[top, 3])
+            waiting, opened = waiting - 1 + opens, opened + opens
     _set(nodes, unfilled - 1, root_depth, root_depth, len(lcp), weight, slot)
     return opened
 

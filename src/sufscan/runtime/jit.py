@@ -51,8 +51,9 @@ def _leading_zeros(typing_context: Any, word: Any) -> Any:
 
 def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
+        view = context.make_array(array)(context, builder, arguments[0])
+        item = cgutils.get_item_pointer(context, builder, array, view, [arguments[1]])
+        address = builder.bitcast(item, cgutils.voidptr_t)
         prototype = ir.FunctionType(ir.VoidType(), [address.type] + 3 * [cgutils.int32_t])
         instruction = cgutils.get_or_insert_function(builder.module, prototype, "llvm.prefetch.p0")
         for_reading, keep_close, as_data = map(cgutils.int32_t, (0, 3, 1))
@@ -61,6 +62,19 @@ def _prefetch(typing_context: Any, array: Any, index: Any) -> Any:
 
     return types.void(array, types.int64), generate
 
+
+def _choose(typing_context: Any, condition: Any, one: Any, other: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        choice = builder.select(*arguments)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    kind = typing_context.unify_types(one, other)
+    return kind(types.boolean, kind, kind), generate
+
+
+choose: Callable[[Any, Any, Any], Any] = intrinsic(_choose)
+"""`one if condition else other`, kept free of a branch, for a condition that cannot be guessed."""
 
 leading_zeros: Callable[[Any], int] = intrinsic(_leading_zeros)
 """The number of zero bits above the highest set bit of a 64-bit word."""

@@ -1,7 +1,7 @@
 """Notices and progress bars on standard error. Silent unless the command line turns them on."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -31,11 +31,22 @@ def say_once(message: str) -> None:
         tqdm.write(f"sufscan: {message}", file=sys.stderr)
 
 
-def steps(items: Iterable[Item], label: str | None, total: int | None = None) -> Iterable[Item]:
-    """Pass `items` through, with a bar once they have taken half a second."""
+@contextmanager
+def bar(label: str | None, total: int | None = None) -> Iterator[Callable[[], object]]:
+    """Yield the function that counts a step. The bar appears after half a second."""
     if not (_shown and label and sys.stderr.isatty()):
-        return items
+        yield lambda: None
+        return
     from tqdm import tqdm
 
     layout = "{l_bar}{bar}| {elapsed}<{remaining}" if total else "{desc}: {elapsed}"
-    return tqdm(items, label, total, leave=False, delay=0.5, bar_format=layout)
+    with tqdm(desc=label, total=total, leave=False, delay=0.5, bar_format=layout) as shown_bar:
+        yield shown_bar.update
+
+
+def steps(items: Iterable[Item], label: str, total: int | None = None) -> Iterator[Item]:
+    """Pass `items` through, with a `bar`."""
+    with bar(label, total) as advance:
+        for item in items:
+            yield item
+            advance()

@@ -4,7 +4,7 @@ import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 
 # Results never depend on the thread count, because tiles do not.
 TILE = 1 << 18
+_RESULTS_HELD = 16
 
 _chosen_threads: int | None = None
 
@@ -57,18 +58,21 @@ def shares(size: int, most: int | None = None) -> list[slice]:
     return [slice(*ends) for ends in pairwise(size * part // parts for part in range(parts + 1))]
 
 
-def stream_threads(
-    work: Callable[[Item], Result], items: Sequence[Item], label: str | None = None
-) -> Iterator[Result]:
-    """Yield `work(item)` in order, computing only a few results ahead of the consumer."""
-    return iter(progress.steps(_ordered_results(work, items), label, len(items)))
-
-
 def map_threads(
     work: Callable[[Item], Result], items: Sequence[Item], label: str | None = None
 ) -> list[Result]:
     """`work(item)` for every item, in order. `label` names the progress bar."""
-    return list(stream_threads(work, items, label))
+    with progress.bar(label, len(items)) as advance:
+        return _share_out(work, items, advance)
+
+
+def stream_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], label: str | None = None
+) -> Iterator[Result]:
+    """As `map_threads`, but holding only a few results at a time."""
+    with progress.bar(label, len(items)) as advance:
+        for batch in tiles(0, len(items), _RESULTS_HELD * thread_count()):
+            yield from _share_out(work, items[batch], advance)
 
 
 def in_own_thread(work: Callable[[], Result]) -> Result:
@@ -77,20 +81,33 @@ def in_own_thread(work: Callable[[], Result]) -> Result:
         return pool.submit(work).result()
 
 
-def _ordered_results(work: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
-    threads = min(thread_count(), len(items)) if len(items) > 1 else 1
-    if threads == 1:
-        yield from map(work, items)
-        return
-    # A pool for each call leaves no idle thread behind, so the caller is free to fork.
-    pool = ThreadPoolExecutor(threads)
-    pending: deque[Future[Result]] = deque()
-    try:
-        for item in items:
-            pending.append(pool.submit(work, item))
-            if len(pending) > 8 * threads:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+def _share_out(
+    work: Callable[[Item], Result], items: Sequence[Item], advance: Callable[[], object]
+) -> list[Result]:
+    """Every thread, the caller's too, takes the next item: no one is woken for each of them."""
+    results: dict[int, Result] = {}
+    waiting = deque(enumerate(items))
+
+    def take_turns() -> None:
+        try:
+            while True:
+                try:
+                    number, item = waiting.popleft()
+                except IndexError:
+                    return
+                results[number] = work(item)
+                advance()
+        finally:
+            waiting.clear()  # after a failure or Ctrl-C, the others stop too
+
+    helpers = min(thread_count(), len(items)) - 1 if len(items) > 1 else 0
+    if helpers:
+        # A pool for each call leaves no idle thread behind, so the caller is free to fork.
+        with ThreadPoolExecutor(helpers) as pool:
+            futures = [pool.submit(take_turns) for _ in range(helpers)]
+            take_turns()
+        for future in futures:
+            future.result()
+    else:
+        take_turns()
+    return [results[number] for number in range(len(items))]
