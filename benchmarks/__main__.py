@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 
 import sufscan as ss
-from benchmarks import commands, inputs, measure, profiles, sorting
+from benchmarks import accuracy, commands, inputs, measure, profiles, sorting
 
-SUITES = {"sorting": sorting, "profiles": profiles, "commands": commands}
+SUITES = {"sorting": sorting, "profiles": profiles, "commands": commands, "accuracy": accuracy}
 
 ss.set_threads(measure.THREADS)
 print(measure.HEADING)

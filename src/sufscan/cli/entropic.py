@@ -6,7 +6,7 @@ import click
 
 import sufscan as ss
 from sufscan.cli import options
-from sufscan.cli.results import Destination
+from sufscan.cli.calls import Call
 
 
 @click.command()
@@ -41,23 +41,20 @@ from sufscan.cli.results import Destination
 @options.output(".bedgraph, .bw, .npz, .tsv, .csv or .parquet")
 @options.plot
 @options.reading
-def profile(source: str, output: str, format: str | None, plot: str | None, **given: Any) -> None:
+def profile(best_scale: str | None, position: int | None, chrom: str | None, **given: Any) -> None:
     """Score how common the word at each position is."""
-    one_scale, grid, shape = _take(given, "length phi normalize anchor", "lengths phis", "bin view")
-    best, position, chrom = given.pop("best_scale"), given.pop("position"), given.pop("chrom")
-    destination = Destination([source], output, format, plot=plot, is_track=position is None)
+    call = Call(given, is_track=position is None)
+    one_scale = call.pick("length", "phi", "normalize", "anchor")
+    grid, shape = call.pick("lengths", "phis"), call.pick("bin", "view")
     if position is not None:
         options.refuse_given([*one_scale, *shape, "best_scale"], "with --position")
-        index = options.open_source(source, given)
-        destination.write(ss.scale_surface(index, position, chrom=chrom, **grid), "surface")
-    elif best:
+        call.write(ss.scale_surface(call.index(), position, chrom=chrom, **grid), "surface")
+    elif best_scale:
         options.refuse_given([*one_scale, "chrom"], "with --best-scale")
-        tracks = ss.best_scale(options.open_source(source, given), **grid, **shape)
-        destination.write(getattr(tracks, best), "profile")
+        call.write(getattr(ss.best_scale(call.index(), **grid, **shape), best_scale), "profile")
     else:
         options.refuse_given([*grid, "chrom"], "without --best-scale or --position")
-        track = ss.entropic_profile(options.open_source(source, given), **one_scale, **shape)
-        destination.write(track, "profile")
+        call.write(ss.entropic_profile(call.index(), **one_scale, **shape), "profile")
 
 
 @click.command()
@@ -68,13 +65,7 @@ def profile(source: str, output: str, format: str | None, plot: str | None, **gi
 @options.output(".tsv, .csv or .parquet")
 @options.plot
 @options.reading
-def motifs(source: str, output: str, format: str | None, plot: str | None, **given: Any) -> None:
+def motifs(**given: Any) -> None:
     """Rank the over- and under-represented words."""
-    (settings,) = _take(given, "top lengths phis mask_top")
-    destination = Destination([source], output, format, plot=plot)
-    destination.write(ss.motifs(options.open_source(source, given), **settings), "motifs")
-
-
-def _take(given: dict[str, Any], *groups: str) -> list[dict[str, Any]]:
-    """Move the options named in each group out of `given`."""
-    return [{name: given.pop(name) for name in group.split()} for group in groups]
+    call = Call(given)
+    call.write(ss.motifs(call.index(), **call.pick("top", "lengths", "phis", "mask_top")), "motifs")

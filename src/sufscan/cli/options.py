@@ -3,17 +3,16 @@
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import click
-
-if TYPE_CHECKING:
-    from sufscan.index.index import Index
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 
-def _together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together(*decorators: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    """One decorator that applies several."""
+
     def decorate(command: Command) -> Command:
         for decorator in reversed(decorators):
             command = decorator(command)
@@ -52,7 +51,12 @@ POSITIVE = click.IntRange(min=1)
 
 genome = click.argument("source", metavar="GENOME")
 
-reading = _together(
+words = together(
+    click.argument("words", nargs=-1),
+    click.option("--words-file", metavar="FILE", help="More words, one on each line."),
+)
+
+reading = together(
     click.option("--region", help="Read only this record or stretch, as chr20:1,001-2,000."),
     click.option("--mask", is_flag=True, help="Read lower case as N."),
     click.option(
@@ -72,7 +76,7 @@ reading = _together(
 )
 """The keywords of `open_index`, and the thread count."""
 
-scale = _together(
+scale = together(
     click.option("--length", type=POSITIVE, default=8, help="The longest word of the profile."),
     click.option("--phi", type=float, default=10.0, help="Higher values stress longer words."),
 )
@@ -84,7 +88,7 @@ plot = click.option("--plot", metavar="FILE", help="Also draw the result, as .pn
 
 def output(extensions: str) -> Callable[[Command], Command]:
     """-o and --format, for a result that can be written as `extensions`."""
-    return _together(
+    return together(
         click.option("-o", "--output", default="-", metavar="FILE", help=f"Write to {extensions}."),
         click.option("--format", help="The format, where the file's name does not tell it."),
     )
@@ -92,17 +96,16 @@ def output(extensions: str) -> Callable[[Command], Command]:
 
 def grid(lengths: str) -> Callable[[Command], Command]:
     """--lengths and --phis."""
-    return _together(
+    return together(
         click.option("--lengths", type=_Lengths(), default=lengths, help="The lengths to search."),
         click.option("--phis", type=_Numbers(), default="0.25,0.5,1,2,5,10", help="And the phis."),
     )
 
 
-def open_source(source: str, reading: dict[str, Any]) -> "Index":
-    """The index of GENOME, read as the options of `reading` say."""
-    from sufscan.pipeline.opening import open_index
-
-    return open_index(source, **reading)
+def strands(default: str, *choices: str) -> Callable[[Command], Command]:
+    """--strands."""
+    note = "A site that matches on both counts once."
+    return click.option("--strands", type=click.Choice(choices), default=default, help=note)
 
 
 def refuse_given(names: list[str], reason: str) -> None:

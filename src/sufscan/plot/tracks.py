@@ -89,7 +89,10 @@ def _label_peaks(ax: Axes, track: Track, highs: Array, floor: float, most: int) 
     letters = min(track.word_length or 0, _LONGEST_LABEL)
     spacing = max(1, len(highs) * (letters + 2) // _LETTERS_ACROSS)
     summit = np.fmax.reduce(highs)
-    present = np.flatnonzero(highs >= floor + (summit - floor) * _PROMINENCE)
+    is_peak = highs >= floor + (summit - floor) * _PROMINENCE
+    is_peak[1:] &= ~(highs[:-1] > highs[1:])
+    is_peak[:-1] &= ~(highs[1:] > highs[:-1])
+    present = np.flatnonzero(is_peak)
     is_free = np.ones(len(highs), bool)
     labelled: set[str] = set()
     for column in present[np.argsort(-highs[present], kind="stable")]:

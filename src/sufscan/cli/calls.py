@@ -1,0 +1,82 @@
+"""One call of a command: its input, and where its result goes."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sufscan.runtime.errors import SufscanError
+
+if TYPE_CHECKING:
+    from sufscan.index.index import Index
+
+
+class Call:
+    """The values of the shared options. Outputs are checked here, before any work is done."""
+
+    def __init__(self, given: dict[str, Any], is_track: bool = False) -> None:
+        from sufscan.io.writing import TABLE_FORMATS, TRACK_FORMATS, choose_format
+
+        self._given = given
+        self._output, self._plot = given["output"], given.get("plot")
+        protect_inputs([given["source"], given.get("words_file")], [self._output, self._plot])
+        formats = TRACK_FORMATS if is_track else TABLE_FORMATS
+        self._format = choose_format(self._output, given["format"], formats)
+        if self._plot:
+            import matplotlib
+
+            from sufscan.plot.saving import figure_format
+
+            matplotlib.use("agg")
+            figure_format(self._plot)
+
+    def pick(self, *names: str) -> dict[str, Any]:
+        """Some of the options, as keywords."""
+        return {name: self._given[name] for name in names}
+
+    def index(self) -> "Index":
+        """The index of GENOME."""
+        from sufscan.pipeline.opening import open_index
+
+        reading = self.pick("region", "mask", "leading_strands", "ori", "ter")
+        return open_index(self._given["source"], **reading)
+
+    def words(self) -> list[str]:
+        """WORDS, then those of --words-file."""
+        from sufscan.io.word_lists import read_words
+
+        words, path = self._given["words"], self._given["words_file"]
+        if not words and not path:
+            raise click.UsageError("Give at least one word, or --words-file.")
+        return [*words, *(read_words(path) if path else ())]
+
+    def write(self, result: Any, drawing: str | None = None) -> None:
+        """Write the result, and draw it with the function of `sufscan.plot` named `drawing`."""
+        from sufscan.io.writing import write
+
+        write(result, self._output, format=self._format)
+        if drawing:
+            self.draw(drawing, result)
+
+    def draw(self, drawing: str, *arguments: Any) -> None:
+        """Save the figure of a function of `sufscan.plot`, if --plot asks for one."""
+        if self._plot:
+            from matplotlib import pyplot
+
+            from sufscan import plot
+            from sufscan.plot.saving import save_figure
+
+            getattr(plot, drawing)(*arguments)
+            save_figure(pyplot.gcf(), self._plot)
+            pyplot.close()
+
+
+def protect_inputs(inputs: list[str | None], outputs: list[str | None]) -> None:
+    """Raise if an output would replace an input, or another output."""
+    taken = [Path(name).expanduser().resolve() for name in inputs if name and name != "-"]
+    for name in outputs:
+        if name and name != "-":
+            path = Path(name).expanduser().resolve()
+            if path in taken:
+                raise SufscanError(f"{name} is already an input or output; choose another name")
+            taken.append(path)
