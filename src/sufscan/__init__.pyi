@@ -7,11 +7,13 @@ from .entropic.scales import BestScale as BestScale
 from .entropic.scales import best_scale as best_scale
 from .entropic.scales import scale_surface as scale_surface
 from .index.index import Index as Index
+from .index.kmers import Kmers as Kmers
 from .io.reading import read as read
 from .io.reading import read_records as read_records
 from .io.writing import write as write
 from .pipeline.scanning import scan as scan
 from .runtime.errors import SufscanError as SufscanError
 from .runtime.threads import set_threads as set_threads
+from .words.statistics import word_stats as word_stats
 
 __version__: str

@@ -1,7 +1,7 @@
 """Slow reference implementations of suffix sorting and pattern search."""
 
 import re
-from itertools import pairwise, takewhile
+from itertools import combinations, pairwise, takewhile
 
 from tests.oracles.profiles_and_words import IUPAC, revcomp
 
@@ -37,3 +37,44 @@ def sites(records, pattern, strands, circular=False):
             elif strands != "forward" and matches(text[start : start + size], revcomp(pattern)):
                 found.append((number, start, "-"))
     return found
+
+
+def occurrences(records, both):
+    """Every word's sites as (record, start, end, strand), a palindrome's once."""
+    found = {}
+    for number, record in enumerate(records):
+        for run in re.finditer("[ACGT]+", record.upper()):
+            for start, end in combinations(range(run.start(), run.end() + 1), 2):
+                word = record[start:end].upper()
+                found.setdefault(word, []).append((number, start, end, "+"))
+                if both and revcomp(word) != word:
+                    found.setdefault(revcomp(word), []).append((number, start, end, "-"))
+    return found
+
+
+def shortest_unique(records, both, at_end):
+    """For each base, the length of the shortest word with one site that ends or starts there."""
+    lengths = [[None] * len(record) for record in records]
+    for places in occurrences(records, both).values():
+        if len(places) == 1:
+            number, start, end, _ = places[0]
+            at = end - 1 if at_end else start
+            lengths[number][at] = min(lengths[number][at] or end - start, end - start)
+    return lengths
+
+
+def maximal_repeats(records, min_length, both):
+    """{word: sites} for the words that are read twice or more, and less often if extended."""
+    found = occurrences(records, both)
+
+    def readings(word):  # a palindrome can be read, and extended, on either strand
+        return len(found.get(word, ())) * (2 if both and word == revcomp(word) else 1)
+
+    return {
+        word: places
+        for word, places in found.items()
+        if len(word) >= min_length
+        and readings(word) > 1
+        and min(places)[3] == "+"
+        and all(readings(more) < readings(word) for b in "ACGT" for more in (b + word, word + b))
+    }

@@ -48,9 +48,19 @@ def decode(codes: Array) -> str:
     return codes.tobytes().translate(_DECODING).decode()
 
 
+def as_ascii(codes: Array) -> Array:
+    """The letters of `codes` as bytes, in an array of the same shape."""
+    return np.frombuffer(codes.tobytes().translate(_DECODING), np.uint8).reshape(codes.shape)
+
+
+def complement(codes: Array) -> Array:
+    """The codes that pair with `codes`, as a new array."""
+    return codes ^ np.uint8(3) if codes.max(initial=0) < BASES else _COMPLEMENT_CODES[codes]
+
+
 def reverse_complement_codes(codes: Array) -> Array:
     """The other strand of `codes`, as a new array."""
-    return _COMPLEMENT_CODES[codes[..., ::-1]]
+    return complement(codes[..., ::-1])
 
 
 def reverse_complement(word: str) -> str:

@@ -32,6 +32,10 @@ class Stretches(NamedTuple):
         """The number of A, C, G and T."""
         return int((self.ends - self.starts).sum())
 
+    def windows(self, length: int) -> int:
+        """The number of positions at which a word of `length` starts."""
+        return int(np.maximum(self.ends - self.starts - length + 1, 0).sum())
+
     @property
     def longest(self) -> int:
         """The length of the longest word."""

@@ -1,8 +1,9 @@
 """A short list of distinct motifs, from the peaks and troughs of the entropic profile."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, get_type_hints
 
 import numpy as np
 
@@ -11,10 +12,10 @@ from sufscan.core.genome import Genome
 from sufscan.entropic.folding import Family
 from sufscan.entropic.grid import PHIS, Grid, checked_axes
 from sufscan.entropic.significance import Judge
-from sufscan.index import counting
 from sufscan.index.index import Index
 from sufscan.runtime import progress
 from sufscan.runtime.errors import SufscanError, whole_number
+from sufscan.words.statistics import word_stats
 
 if TYPE_CHECKING:
     import polars as pl
@@ -32,6 +33,10 @@ class Motif(NamedTuple):
     score: float
     sites: int
     kind: str
+    expected: float = math.nan
+    z: float = math.nan
+    p: float = math.nan
+    log10_p: float = math.nan
 
 
 def motifs(
@@ -60,8 +65,8 @@ def motifs(
     Returns
     -------
     A table of word, length, phi, score (the profile at the word's best phi), count (on the forward
-    strand) and kind. The ``"over"`` rows come first, then the ``"under"`` rows, each kind with its
-    most extreme score first.
+    strand), kind, and the expected, z, p and log10_p of `word_stats` at order 1. The ``"over"``
+    rows come first, then the ``"under"`` rows, each kind with its most extreme score first.
 
     Examples
     --------
@@ -83,7 +88,9 @@ def motifs(
     find_over = _peeled if mask_top else _distinct
     over = islice(find_over(grid, lengths, "over", candidates), top)
     under = islice(_distinct(grid, lengths, "under", candidates), top)
-    schema = {"word": str, "length": int, "phi": float, "score": float, "count": int, "kind": str}
+    schema = {
+        "count" if name == "sites" else name: kind for name, kind in get_type_hints(Motif).items()
+    }
     rows = [*progress.steps(over, "Finding motifs", top), *under]
     return pl.DataFrame(list(map(tuple, rows)), schema, orient="row")
 
@@ -103,15 +110,27 @@ def _distinct(grid: Grid, lengths: Sequence[int], kind: str, candidates: int) ->
         is_part = 2 * nearby > abs(count - judge.expected(word))
         if is_part or judge.merit(word, count - nearby) <= 0 or judge.is_explained(word, count):
             continue
-        yield peak
+        yield _with_statistics(grid.index, peak)
         families.append(Family(grid.index, word, in_excess=sign > 0))
+
+
+def _with_statistics(index: Index, motif: Motif) -> Motif:
+    """The paper's first-order chain, or the highest order that a shorter word allows."""
+    if motif.length == 1:
+        return motif
+    row = word_stats(index, motif.word, order=min(1, motif.length - 2)).row(0, named=True)
+    return motif._replace(expected=row["expected"], z=row["z"], p=row["p"], log10_p=row["log10_p"])
 
 
 def _peaks(grid: Grid, lengths: Sequence[int], kind: str, candidates: int) -> Iterator[Motif]:
     """The words with the most extreme counts at each length, scored at their best phi."""
-    sign, extremes = (1, counting.commonest) if kind == "over" else (-1, counting.rarest)
+    sign = 1 if kind == "over" else -1
     for length in reversed(lengths):  # the longest table holds the shorter ones
-        words = extremes(grid.index.text(), length, candidates) if length <= grid.longest else []
+        # Past the tables a word's mean count is about 1 or less, so absence means nothing.
+        if length > grid.longest or (sign < 0 and length > grid.index.text().longest_tabled):
+            continue
+        table = grid.index.kmers(length, min_count=2 if sign > 0 else 0)
+        words = table.extremes(candidates, highest=sign > 0)["word"].to_list()
         if not words:
             continue
         counts = grid.suffix_counts(words)

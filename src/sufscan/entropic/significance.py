@@ -7,8 +7,6 @@ is held to a Poisson count from the genome's base composition.
 import math
 from functools import cache
 
-import numpy as np
-
 from sufscan.index.index import Index
 
 _RISK = 0.025
@@ -26,8 +24,7 @@ class Judge:
     def __init__(self, index: Index, sign: int) -> None:
         self._index, self._sign = index, sign
         stretches = index.genome.stretches
-        sizes = stretches.ends - stretches.starts
-        self._windows = cache(lambda length: int(np.maximum(sizes - length + 1, 0).sum()))
+        self._windows = cache(stretches.windows)
         shares = index.count(list("ACGT")) / max(stretches.bases, 1)
         self._share: dict[str, float] = dict(zip("ACGT", shares.tolist(), strict=True))
 

@@ -8,14 +8,18 @@ import numpy as np
 
 from sufscan.core import alphabet
 from sufscan.core.genome import Genome
+from sufscan.core.track import Track, check_shape
 from sufscan.index import counting, locating, saving
+from sufscan.index.kmers import Kmers, count_kmers
 from sufscan.index.queries import STRANDS, Words, is_one_word
-from sufscan.index.text import Text
+from sufscan.index.repeats import find_repeats
+from sufscan.index.text import Reading, Text
 from sufscan.index.tree import WordTree, word_tree
+from sufscan.index.uniqueness import shortest_unique
 from sufscan.io.archive import Archive
 from sufscan.io.streams import PathLike
 from sufscan.runtime.arrays import Array
-from sufscan.runtime.errors import SufscanError, check_choice
+from sufscan.runtime.errors import SufscanError, check_choice, whole_number
 
 if TYPE_CHECKING:
     import polars as pl
@@ -45,7 +49,7 @@ class Index:
 
     def _start(self, get_genome: Callable[[], Genome], archive: Archive | None) -> None:
         self._get_genome, self._archive = get_genome, archive
-        self._texts: dict[bool, Text] = {}
+        self._texts: dict[Reading, Text] = {}
         self._latest_tree: dict[tuple[int, bool], WordTree] = {}
 
     @classmethod
@@ -62,23 +66,24 @@ class Index:
         return index
 
     def save(self, path: PathLike) -> None:
-        """Write the genome, its sorted suffixes and, if sorted, those of the reversed text."""
-        texts = [self.text(), self.text(reverse=True)]
-        saving.save(path, [text for text in texts if text.is_sorted or not text.reverse])
+        """Write the genome and its sorted suffixes, with those of any other text sorted so far."""
+        texts = [self.text(reading) for reading in Reading]
+        saving.save(path, [text for text in texts if text.is_sorted or text is self.text()])
 
     @cached_property
     def genome(self) -> Genome:
         """The genome that is indexed."""
         return self._get_genome()
 
-    def build(self, *, reverse: bool = False) -> "Index":
+    def build(self, *, reverse: bool = False, both: bool = False) -> "Index":
         """Sort the suffixes now, and return the index.
 
         With `reverse`, also sort the reversed text, which entropic profiles of long words use.
+        With `both`, also sort both strands together, which `repeats` and `uniqueness` use.
         """
-        for text in map(self.text, (False, True) if reverse else (False,)):
-            if not text.is_sorted:
-                text.sort()
+        for reading, is_wanted in zip(Reading, (True, reverse, both), strict=True):
+            if is_wanted and not self.text(reading).is_sorted:
+                self.text(reading).sort()
         return self
 
     @property
@@ -166,23 +171,102 @@ class Index:
             columns.append(spellings.gather(owners))
         return table.hstack(columns)
 
+    def kmers(self, length: int, *, strands: str = "forward", min_count: int = 1) -> Kmers:
+        """The count of every word of `length`, in alphabetical order.
+
+        Parameters
+        ----------
+        strands
+            ``"forward"``, or ``"both"`` for canonical words: a word and its reverse complement
+            are counted together, under whichever comes first.
+        min_count
+            Leave out rarer words. With 0, absent words are listed too.
+
+        Examples
+        --------
+        >>> table = Index(Genome("GATTACA")).kmers(2, strands="both")
+        >>> table.to_frame().rows()
+        [('AA', 1), ('AC', 1), ('AT', 1), ('CA', 1), ('GA', 1), ('TA', 1)]
+        >>> table.spectrum().rows()
+        [(1, 6)]
+        """
+        check_choice("strands", strands, ("forward", "both"))
+        length, min_count = whole_number("length", length), whole_number("min_count", min_count, 0)
+        return count_kmers(self.text, length, strands == "both", min_count)
+
+    def repeats(self, min_length: int = 100, *, strands: str = "both") -> "pl.DataFrame":
+        """The maximal exact repeats: words that occur twice or more, and lose a copy if extended.
+
+        A copy is listed unless it lies inside a copy of a longer repeat, so the rows cover every
+        repeated base. A repeat whose copies all do is listed once, at its first; if it is also a
+        tandem run of a shorter unit, it is left out.
+
+        Parameters
+        ----------
+        strands
+            ``"both"`` or ``"forward"``.
+
+        Returns
+        -------
+        A table in genome order of chrom, start, end, strand (against the first copy), name (shared
+        by the copies of one repeat), length and copies (all of them, listed or not).
+
+        Examples
+        --------
+        >>> Index(Genome("GATTACACCTGTAATC")).repeats(min_length=5).drop("chrom").rows()
+        [(0, 7, '+', 'repeat1', 7, 2), (9, 16, '-', 'repeat1', 7, 2)]
+        """
+        check_choice("strands", strands, ("forward", "both"))
+        return find_repeats(self.text(Reading(strands)), whole_number("min_length", min_length))
+
+    def uniqueness(
+        self,
+        *,
+        strands: str = "both",
+        anchor: str = "end",
+        bin: int | None = None,
+        view: str | None = None,
+    ) -> Track:
+        """The length of the shortest word at each base that has only one site; NaN if none has.
+
+        Parameters
+        ----------
+        strands
+            ``"both"`` or ``"forward"``, as in `count`.
+        anchor
+            Whether the word ends (``"end"``) or starts (``"start"``) at the base.
+        bin, view
+            As for `entropic_profile`.
+
+        Examples
+        --------
+        >>> Index(Genome("GATTACA")).uniqueness(strands="forward")["sequence"].tolist()
+        [1.0, 2.0, 2.0, 2.0, 2.0, 1.0, 2.0]
+        """
+        check_choice("strands", strands, ("forward", "both"))
+        check_choice("anchor", anchor, ("end", "start"))
+        check_shape(self.genome, bin, view)
+        one_strand = Reading.REVERSED if anchor == "end" else Reading.FORWARD
+        text = self.text(Reading.BOTH if strands == "both" else one_strand)
+        return shortest_unique(text, anchor == "end", bin, view)
+
     def starts(self, word: str) -> Array:
         """The flat positions of a word's sites on both strands. For the method packages."""
         return locating.find_sites(self.text(), [Words.parse(word)[0]], "both", False)[0].starts
 
-    def text(self, reverse: bool = False) -> Text:
+    def text(self, reading: Reading = Reading.FORWARD) -> Text:
         """The tables and suffixes of one reading of the genome. For the method packages."""
-        if reverse not in self._texts:
-            stored = saving.saved_suffixes(self._archive, reverse) if self._archive else None
-            self._texts.setdefault(reverse, Text(self.genome, reverse, stored))
-        return self._texts[reverse]
+        if reading not in self._texts:
+            stored = saving.saved_suffixes(self._archive, reading) if self._archive else None
+            self._texts.setdefault(reading, Text(self.genome, reading, stored))
+        return self._texts[reading]
 
     def tree(self, length: int, reverse: bool) -> WordTree:
         """The tree of words up to `length`; the latest is kept. For the method packages."""
         tree = self._latest_tree.get((length, reverse))
         if tree is None:
             self._latest_tree = {}
-            tree = word_tree(self.text(reverse), length)
+            tree = word_tree(self.text(Reading.REVERSED if reverse else Reading.FORWARD), length)
             self._latest_tree = {(length, reverse): tree}
         return tree
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sufscan.core.genome import Genome
 from sufscan.core.layout import Layout
-from sufscan.index.text import StoredArray, Text
+from sufscan.index.text import Reading, StoredArray, Text
 from sufscan.io.archive import Archive, write_archive
 from sufscan.io.streams import PathLike
 
@@ -17,8 +17,8 @@ def save(path: PathLike, texts: Sequence[Text]) -> None:
     arrays = {name: getattr(genome.layout, name) for name in _LAYOUT_ARRAYS}
     arrays["codes"] = genome.codes
     for text in texts:
-        arrays[_key(text.reverse, "positions")] = text.positions
-        arrays[_key(text.reverse, "lcp")] = text.lcp
+        arrays[_key(text.reading, "positions")] = text.positions
+        arrays[_key(text.reading, "lcp")] = text.lcp
     write_archive(path, {"names": genome.names}, arrays)
 
 
@@ -28,12 +28,12 @@ def saved_genome(archive: Archive) -> Genome:
     return Genome.from_codes(archive.array("codes"), layout)
 
 
-def saved_suffixes(archive: Archive, reverse: bool) -> StoredArray | None:
+def saved_suffixes(archive: Archive, reading: Reading) -> StoredArray | None:
     """The way to a text's saved arrays, if the file has them."""
-    if _key(reverse, "positions") not in archive.header["arrays"]:
+    if _key(reading, "positions") not in archive.header["arrays"]:
         return None
-    return lambda name: archive.array(_key(reverse, name))
+    return lambda name: archive.array(_key(reading, name))
 
 
-def _key(reverse: bool, name: str) -> str:
-    return f"{'reversed' if reverse else 'forward'}.{name}"
+def _key(reading: Reading, name: str) -> str:
+    return f"{reading.value}.{name}"

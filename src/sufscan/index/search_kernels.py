@@ -31,6 +31,18 @@ def _first_reaching(
     return low
 
 
+@inline
+def _narrowed(codes: Array, positions: Array, word: Array, low: int, high: int) -> tuple[int, int]:
+    while low < high:
+        middle = (low + high) >> 1
+        order = _order(codes, positions[middle], word)
+        if order == 0:
+            first = _first_reaching(codes, positions, word, low, middle, 0)
+            return first, _first_reaching(codes, positions, word, middle + 1, high, 1)
+        low, high = (middle + 1, high) if order < 0 else (low, middle)
+    return low, high
+
+
 @kernel
 def narrow_ranks(codes: Array, positions: Array, words: Array, starts: Array, ranks: Array) -> None:
     """Narrow each row of `ranks`, a half-open range, to the suffixes that begin with its word."""
@@ -41,16 +53,30 @@ def narrow_ranks(codes: Array, positions: Array, words: Array, starts: Array, ra
             for rank in range(soon[0], min(soon[1], soon[0] + _AHEAD)):
                 prefetch(codes, positions[rank])
         word = words[starts[number] : starts[number + 1] - 1]
-        low, high = ranks[number, 0], ranks[number, 1]
-        while low < high:
-            middle = (low + high) >> 1
-            order = _order(codes, positions[middle], word)
-            if order == 0:
-                low = _first_reaching(codes, positions, word, low, middle, 0)
-                high = _first_reaching(codes, positions, word, middle + 1, high, 1)
-                break
-            low, high = (middle + 1, high) if order < 0 else (low, middle)
+        low, high = _narrowed(codes, positions, word, ranks[number, 0], ranks[number, 1])
         ranks[number, 0], ranks[number, 1] = low, high
+
+
+@kernel
+def count_subwords(
+    codes: Array, positions: Array, letters: Array, size: int, counts: Array, contexts: Array
+) -> None:
+    """Count each subword of `size` in rows of `letters`, and its context with any base after it.
+
+    `counts` and `contexts` come holding the first and the end rank of a range for the context.
+    """
+    for row in range(len(letters)):
+        for offset in range(counts.shape[1]):
+            word = letters[row, offset : offset + size]
+            first, end = counts[row, offset], contexts[row, offset]
+            first, end = _narrowed(codes, positions, word[:-1], first, end)
+            last = end
+            while first < last:  # suffixes that end with the context come first
+                middle = (first + last) >> 1
+                has_ended = codes[positions[middle] + size - 1] >= 4
+                first, last = (middle + 1, last) if has_ended else (first, middle)
+            low, high = _narrowed(codes, positions, word, first, end)
+            counts[row, offset], contexts[row, offset] = high - low, end - first
 
 
 @kernel

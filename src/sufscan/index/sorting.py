@@ -63,6 +63,15 @@ def suffix_lengths(text: Packed, positions: Array) -> Array:
     return lengths
 
 
+def runs(lcp: Array, length: int) -> list[slice]:
+    """Tiles of ranks, at least one, that part no suffixes which share `length` bases."""
+    cuts = [0]
+    for tile in tiles(0, len(lcp))[1:]:
+        cut = tile.start + int(np.argmax(lcp[tile] < length))
+        cuts += [cut] if lcp[cut] < length else []
+    return [slice(*ends) for ends in pairwise([*cuts, len(lcp)])]
+
+
 def radix_sort(codes: Array, text: Packed) -> Suffixes | None:
     """Sort bucket by bucket inside the cache. None if repeats would make that slow."""
     if counter_type(len(codes)) is not np.uint32:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sufscan.runtime.arrays import Array
-from sufscan.runtime.jit import inline, kernel
+from sufscan.runtime.jit import inline, kernel, unsigned
 
 MARGIN = 16
 """The codes that `slots_in_text` needs on each side, and the longest word that it reads."""
@@ -60,6 +60,25 @@ def slots_of_words(codes: Array, starts: Array, length: int, slots: Array) -> No
         for code in codes[start : min(start + length, starts[number + 1] - 1)]:
             slot = 4 * slot + 1 + (code & 3)
         slots[number] = slot
+
+
+@kernel
+def look_up_subwords(
+    letters: Array, size: int, one: Array, other: Array, from_one: Array, from_other: Array
+) -> None:
+    """Look up the word of `size` at each offset in rows of `letters`, in two levels of tables.
+
+    `other` may have a quarter of the words; it is then read without each word's last letter.
+    """
+    mask, dropped = (1 << 2 * size) - 1, 0 if len(other) == len(one) else 2
+    for row in range(len(letters)):
+        word = 0
+        for offset in range(size - 1):
+            word = word << 2 | letters[row, offset]
+        for offset in range(from_one.shape[1]):
+            word = (word << 2 | letters[row, unsigned(offset + size - 1)]) & mask
+            from_one[row, offset] = one[unsigned(word)]
+            from_other[row, offset] = other[unsigned(word >> dropped)]
 
 
 @kernel

@@ -11,6 +11,8 @@ from sufscan.core.alphabet import BASES, SEPARATOR
 from sufscan.index import moving
 from sufscan.index import table_kernels as kernels
 from sufscan.runtime.arrays import Array, counter_type, frozen
+from sufscan.runtime.errors import SufscanError
+from sufscan.runtime.memory import require_memory
 from sufscan.runtime.threads import map_threads, shares, tiles
 
 _ALWAYS_TABLED = 8
@@ -20,6 +22,17 @@ _NEVER_TABLED = 15
 def longest_tabled(size: int) -> int:
     """The longest words that tables count in a text of `size`. Sorting is cheaper past that."""
     return min(max((size.bit_length() - 1) // 2, _ALWAYS_TABLED), _NEVER_TABLED - 1)
+
+
+def require_table(length: int, bytes_per_word: int) -> None:
+    """Raise unless a table of all words of `length` can be made."""
+    way_out = "use shorter words, or only those that occur"
+    if length >= _NEVER_TABLED:
+        raise SufscanError(
+            f"a table of all 4^{length} words cannot fit in memory, "
+            f"and {_NEVER_TABLED - 1} letters is the most; {way_out}"
+        )
+    require_memory(bytes_per_word * BASES**length, f"a table of all words of {length}", way_out)
 
 
 def level(length: int) -> slice:

@@ -2,28 +2,36 @@
 
 import threading
 from collections.abc import Callable
+from enum import StrEnum
 
 import numpy as np
 
-from sufscan.core.alphabet import SEPARATOR
+from sufscan.core.alphabet import SEPARATOR, complement
 from sufscan.core.genome import Genome
 from sufscan.index import sorting, tables
 from sufscan.index.sort_kernels import Packed
 from sufscan.runtime.arrays import Array, frozen
-from sufscan.runtime.threads import map_threads, shares
+from sufscan.runtime.threads import map_threads, tiles
 
 StoredArray = Callable[[str], Array]
 
 
+class Reading(StrEnum):
+    """The texts that can be made of a genome."""
+
+    FORWARD = "forward"
+    REVERSED = "reversed"
+    """From the last base to the first, not complemented."""
+    BOTH = "both"
+    """The forward text, then its reverse complement. It has suffixes, but no tables."""
+
+
 class Text:
-    """A genome read forwards, or with `reverse` from its last base to its first.
+    """One reading of a genome. Everything is built once, when first asked for, by any thread."""
 
-    Everything is built once, when first asked for, whichever thread asks.
-    """
-
-    def __init__(self, genome: Genome, reverse: bool, stored: StoredArray | None = None) -> None:
-        self.genome = genome
-        self.reverse = reverse
+    def __init__(self, genome: Genome, reading: Reading, stored: StoredArray | None = None) -> None:
+        self.genome, self.reading = genome, reading
+        self.reverse = reading is Reading.REVERSED
         self.longest_tabled = tables.longest_tabled(len(genome.codes))
         self.tabled_length = 0
         self._stored = stored
@@ -48,14 +56,19 @@ class Text:
         return self._stored("lcp") if self._stored else self.sort().lcp
 
     def codes(self) -> Array:
-        """The text, which ends with a separator. Reversed, it is a copy that is not kept."""
+        """The text, which ends with a separator. All but the forward one are made on demand."""
         codes = self.genome.codes
-        if not self.reverse:
+        if self.reading is Reading.FORWARD:
             return codes
-        backwards, mirror = np.empty_like(codes), self.aligned(codes)
-        backwards[-1] = SEPARATOR
-        map_threads(lambda part: np.copyto(backwards[part], mirror[part]), shares(len(mirror)))
-        return frozen(backwards)
+        text = np.empty(len(codes) * (1 if self.reverse else 2), np.uint8)
+        text[: -len(codes)], text[-1] = codes[: len(text) - len(codes)], SEPARATOR
+        letters, backwards = codes[:-1], text[-len(codes) : -1][::-1]
+
+        def turn(tile: slice) -> None:
+            backwards[tile] = letters[tile] if self.reverse else complement(letters[tile])
+
+        map_threads(turn, tiles(0, len(letters)))
+        return frozen(text)
 
     def aligned(self, array: Array) -> Array:
         """A view of an array over the genome's positions, indexed by those of this text."""

@@ -160,8 +160,7 @@ def _from_suffixes(text: Text, length: int) -> WordTree:
     largest = int(counts[tables.level(fork)].max())
 
     # One large array is far cheaper to touch than many small ones; its unused end costs nothing.
-    sizes = text.genome.stretches.ends - text.genome.stretches.starts
-    short_suffixes = int(np.minimum(sizes, length).sum())
+    short_suffixes = len(positions) - text.genome.stretches.windows(length)
     pool = np.empty(len(counts) * (fork + 2) + len(positions) + short_suffixes, node_type)
 
     def start_in_trunk(tile: slice) -> None:

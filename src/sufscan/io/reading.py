@@ -11,6 +11,8 @@ from sufscan.core import alphabet
 from sufscan.core.genome import Genome
 from sufscan.core.layout import Layout, Region, no_such_record
 from sufscan.io import faidx, fasta, streams
+from sufscan.runtime.arrays import Array
+from sufscan.runtime.errors import file_errors
 
 _SEPARATOR = bytes([alphabet.SEPARATOR])
 
@@ -40,18 +42,19 @@ def read(source: streams.Input | Any, *, region: str | None = None, mask: bool =
         return _read_region(source, region, mask)
     if _is_pyfaidx(source):
         return Genome.join(list(read_records(source, mask=mask)))
-    codes = bytearray()
+    path = streams.file_of(source)
+    with file_errors("read", streams.name_of(source)):
+        codes = _Codes(path.stat().st_size if path else 0)
     names: list[str] = []
     separators = []
     for piece in _pieces(source, mask):
         if piece.names:
             places = np.flatnonzero(np.frombuffer(piece.codes, np.uint8) == alphabet.SEPARATOR)
-            separators.append(places + len(codes))
+            separators.append(places + codes.size)
             names += piece.names
-        codes += piece.codes
-    lengths = np.diff(np.concatenate([*separators, [len(codes)]])) - 1
-    codes += _SEPARATOR
-    return Genome.from_codes(np.frombuffer(codes, np.uint8)[1:], Layout.whole(names, lengths))
+        codes.extend(piece.codes)
+    lengths = np.diff(np.concatenate([*separators, [codes.size]])) - 1
+    return Genome.from_codes(codes.finish()[1:], Layout.whole(names, lengths))
 
 
 def read_records(source: streams.Input | Any, *, mask: bool = False) -> Iterator[Genome]:
@@ -63,10 +66,11 @@ def read_records(source: streams.Input | Any, *, mask: bool = False) -> Iterator
     [('NC_001416.1',)]
     """
     for name, parts in _records(source, mask):
-        codes = bytearray()
+        codes = _Codes()
         for part in parts:
-            codes += part
-        yield _record(codes, Layout.whole([name], [len(codes)]))
+            codes.extend(part)
+        layout = Layout.whole([name], [codes.size])
+        yield Genome.from_codes(codes.finish(), layout)
 
 
 def _read_region(source: Any, region: str, mask: bool) -> Genome:
@@ -79,19 +83,35 @@ def _read_region(source: Any, region: str, mask: bool) -> Genome:
     for name, parts in _records(source, mask):
         wanted = Region.parse(region, [name])
         if wanted.name == name:
-            kept, length = bytearray(), 0
+            kept, length = _Codes(), 0
             for part in parts:
                 end = None if wanted.end is None else max(0, wanted.end - length)
-                kept += part[max(0, wanted.start - length) : end]
+                kept.extend(part[max(0, wanted.start - length) : end])
                 length += len(part)
-            return _record(kept, Layout.stretch(name, *wanted.within(0, length), length))
+            layout = Layout.stretch(name, *wanted.within(0, length), length)
+            return Genome.from_codes(kept.finish(), layout)
         seen.append(name)
     no_such_record(Region.parse(region).name, seen, streams.name_of(file))
 
 
-def _record(codes: bytearray, layout: Layout) -> Genome:
-    codes += _SEPARATOR
-    return Genome.from_codes(np.frombuffer(codes, np.uint8), layout)
+class _Codes:
+    """A growing array. Reserved at once by numpy, it gets huge pages, which fill twice as fast."""
+
+    def __init__(self, expected: int = 0) -> None:
+        self._array, self.size = np.empty(expected + 1, np.uint8), 0
+
+    def extend(self, codes: bytes) -> None:
+        end = self.size + len(codes)
+        if end > len(self._array):
+            self._array.resize(end + end // 8 + 1, refcheck=False)
+        self._array[self.size : end] = np.frombuffer(codes, np.uint8)
+        self.size = end
+
+    def finish(self) -> Array:
+        """The codes, with the last record's separator."""
+        self.extend(_SEPARATOR)
+        self._array.resize(self.size, refcheck=False)
+        return self._array
 
 
 def _pieces(source: Any, mask: bool) -> Iterator[fasta.Piece]:

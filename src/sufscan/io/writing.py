@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol, runtime_checkable
 
 from xopen import xopen
 
@@ -25,8 +25,17 @@ _COMPRESSIONS = ("gz", "bz2", "xz")
 _ROWS_AT_ONCE = 1 << 16
 
 
+@runtime_checkable
+class PackedTable(Protocol):
+    """A table that makes its rows only as they are asked for, as that of k-mers does."""
+
+    def __len__(self) -> int: ...
+    def slice(self, offset: int, length: int) -> "pl.DataFrame": ...
+    def to_frame(self) -> "pl.DataFrame": ...
+
+
 def write(
-    result: "pl.DataFrame | Track",
+    result: "pl.DataFrame | PackedTable | Track",
     path: PathLike,
     *,
     format: str | None = None,
@@ -91,19 +100,21 @@ def _write_table(table: object, path: PathLike, format: str | None, bin: int | N
 
     from sufscan.io.tables import as_bed
 
-    if not isinstance(table, pl.DataFrame):
+    if not isinstance(table, pl.DataFrame | PackedTable):
         raise SufscanError(f"write takes a polars table or a Track, not a {type(table).__name__}")
     if bin is not None:
         raise SufscanError("bin applies to tracks, and this result is a table")
     format = choose_format(path, format, TABLE_FORMATS)
     if format == "parquet":
         buffer = io.BytesIO()
-        table.rechunk().write_parquet(buffer)
+        table.slice(0, len(table)).rechunk().write_parquet(buffer)
         with output.opened_output(path) as file:
             file.write(buffer.getbuffer())
     else:
-        rows = as_bed(table) if format == "bed" else table
-        _write_text(lambda tile: rows[tile], len(rows), path, format)
+        rows = as_bed(table.slice(0, len(table))) if format == "bed" else table
+        _write_text(
+            lambda tile: rows.slice(tile.start, tile.stop - tile.start), len(rows), path, format
+        )
 
 
 def _write_text(

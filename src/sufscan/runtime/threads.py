@@ -8,10 +8,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from sufscan.runtime import progress
 from sufscan.runtime.errors import whole_number
+
+if TYPE_CHECKING:
+    from sufscan.runtime.arrays import Array
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -73,6 +76,14 @@ def stream_threads(
     with progress.bar(label, len(items)) as advance:
         for batch in tiles(0, len(items), _RESULTS_HELD * thread_count()):
             yield from _share_out(work, items[batch], advance)
+
+
+def sort_in_place(array: "Array") -> None:
+    """Sort numbers on all threads, with numpy's SIMD partition and sort."""
+    parts = shares(len(array))
+    if len(parts) > 1:
+        array.partition([part.start for part in parts[1:]])
+    map_threads(lambda part: array[part].sort(), parts, "Sorting")
 
 
 def in_own_thread(work: Callable[[], Result]) -> Result:

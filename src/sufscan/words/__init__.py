@@ -1,0 +1,1 @@
+"""Word counts against a Markov model, as in R'MES (Schbath and Hoebeke)."""
