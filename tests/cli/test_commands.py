@@ -51,10 +51,48 @@ def test_the_papers_chi_site(sufscan):
     assert surface.splitlines()[2].startswith("9\t5.0\t8.080")
 
 
-@pytest.mark.parametrize("command", [["profile"], ["profile", "--position", 99], ["motifs"]])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["profile"],
+        ["profile", "--position", 99],
+        ["motifs"],
+        ["locate", "GATC"],
+        ["kmers", "-k", 5],
+        ["repeats"],
+        ["repeats", "--min-length", 14],
+        ["uniqueness"],
+        ["words", "-k", 4],
+        ["words", "-k", 4, "--min-count", 9999],
+    ],
+)
 def test_plots(sufscan, command):
-    assert sufscan(*command, "example:lambda", "-o", "x.tsv", "--plot", "x.png")[0] == 0
+    assert (
+        sufscan(command[0], "example:lambda", *command[1:], "-o", "x.tsv", "--plot", "x.png")[0]
+        == 0
+    )
     assert Path("x.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_kmers_repeats_and_uniqueness(sufscan):
+    assert sufscan("kmers", CLEAN, "-k", 2, "--min-count", 3)[1] == "word\tcount\n"
+    assert sufscan("kmers", CLEAN, "-k", 1, "--strands", "both")[1] == "word\tcount\nA\t10\nC\t12\n"
+    assert sufscan("kmers", CLEAN, "-k", 14, "--spectrum")[1] == "count\twords\n1\t1\n"
+    Path("g.fa").write_text(">a\nGATTACACCTGTAATC\n")
+    assert sufscan("repeats", "g.fa", "--min-length", 5, "--format", "bed")[1] == (
+        "a\t0\t7\trepeat1\t0\t+\na\t9\t16\trepeat1\t0\t-\n"
+    )
+    assert sufscan("uniqueness", "g.fa", "--view", "a:9-9")[1] == "a\t8\t9\t2.0\n"
+
+
+def test_words(sufscan):
+    out = sufscan("words", "example:lambda", "-k", 4, "--order", 1, "--phase", 0, "--top", 2)[1]
+    table = ss.word_stats(ss.read("example:lambda"), 4, order=1, phase=0, top=2)
+    assert out == table.write_csv(separator="\t")
+    assert (
+        sufscan("words", "example:lambda", "gatc", "--skew")[1].splitlines()[1][:9] == "GATC\t116\t"
+    )
+    assert sufscan("words", CLEAN, "GATC", "-k", 4)[0] == sufscan("words", CLEAN)[0] == 2
 
 
 def test_scan(sufscan):

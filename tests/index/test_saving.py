@@ -19,12 +19,13 @@ def answers(index):
         index.count(["GC", "ACGTTGCAGGA"]).tolist(),
         index.locate("GGNTCC").rows(),
         ss.entropic_profile(index, length=10).to_frame().rows(),
+        index.repeats(6).rows(),
     )
 
 
 @pytest.fixture
 def saved(tmp_path):
-    ss.Index(ss.Genome(SEQUENCES)).build(reverse=True).save(tmp_path / "g.sufscan")
+    ss.Index(ss.Genome(SEQUENCES)).build(reverse=True, both=True).save(tmp_path / "g.sufscan")
     return tmp_path / "g.sufscan"
 
 

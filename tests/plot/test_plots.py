@@ -49,3 +49,17 @@ def test_nothing_to_draw_is_said():
         ss.plot.motifs(ss.motifs(genome)),
     ]
     assert all(panel.texts[0].get_text().startswith("no ") for panel in panels)
+
+
+def test_outliers_are_named_on_both_sides(ecoli, ax):
+    table = ss.word_stats(ecoli, 6)
+    ss.plot.word_stats(table, ax=ax, outliers=1)
+    firsts = [table.filter(side * table["z"] > 0)["word"][0] for side in (1, -1)]
+    assert [label.get_text() for label in ax.texts] == firsts
+
+
+def test_sites_are_drawn_by_strand(ax):
+    genome = ss.Genome({"a": "GGA" * 5, "b": "TCC" * 3})
+    ss.plot.sites(ss.Index(genome).locate("GGA"), genome, ax=ax)
+    forward, reverse = (patch.get_data().values for patch in ax.patches)
+    assert (forward[:15].sum(), reverse[15:].sum()) == (5, -3)

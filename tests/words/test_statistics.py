@@ -97,8 +97,6 @@ def test_maximal_order_is_hypergeometric():
     index = ss.Index(ss.Genome(letters + "NN"))
     for word, count, *_, log10_p, _ in ss.word_stats(index, 4).rows():
         law = stats.hypergeom(*index.count([word[1:-1] + "N", word[1:], word[:-1] + "N"]))
-        if letters.endswith(word[:-1]):
-            continue
         tail = law.logsf(count - 1) if count > law.mean() else law.logcdf(count)
         assert log10_p == pytest.approx(min(0, (tail + math.log(2)) / math.log(10)), abs=1e-6)
 
@@ -137,6 +135,16 @@ def test_p_is_calibrated_on_random_sequence(order, strands, size):
     p = np.concatenate([ss.word_stats(g, 6, order=order, strands=strands)["p"] for g in genomes])
     assert (0.005 if size > 10**5 else 0) <= np.mean(p < 0.01) <= 0.015
     assert np.mean(p < 0.001) <= 0.0015
+
+
+@pytest.mark.parametrize("order", [0, 2])
+def test_p_is_calibrated_in_short_contigs(order):
+    def contigs(seed):
+        letters = random_dna(300_000, seed)
+        return ss.Genome("N".join(letters[at : at + 50] for at in range(0, len(letters), 50)))
+
+    p = np.concatenate([ss.word_stats(contigs(seed), 4, order=order)["p"] for seed in range(20)])
+    assert 0.005 <= np.mean(p < 0.01) <= 0.015
 
 
 def test_n_at_the_ends_is_stripped():

@@ -18,14 +18,8 @@ from sufscan.cli.calls import Call
     default="z",
     help="Standard deviations from the mean, the log density, or density over its maximum.",
 )
-@click.option(
-    "--anchor",
-    type=click.Choice(["end", "start"]),
-    default="end",
-    help="Score the words that end, or start, at each position.",
-)
-@click.option("--bin", type=options.POSITIVE, help="Give the mean of every so many bases.")
-@click.option("--view", metavar="REGION", help="Give only this part of the genome's profile.")
+@options.anchor
+@options.shape
 @click.option(
     "--best-scale",
     type=click.Choice(["score", "length", "phi"]),
@@ -38,7 +32,7 @@ from sufscan.cli.calls import Call
 )
 @click.option("--chrom", help="The record of --position, if there are several.")
 @options.grid("1-10")
-@options.output(".bedgraph, .bw, .npz, .tsv, .csv or .parquet")
+@options.output(options.TRACKS)
 @options.plot
 @options.reading
 def profile(best_scale: str | None, position: int | None, chrom: str | None, **given: Any) -> None:
@@ -62,7 +56,7 @@ def profile(best_scale: str | None, position: int | None, chrom: str | None, **g
 @options.top
 @options.grid("2-12")
 @click.option("--mask-top", is_flag=True, help="Mask each motif before looking for the next.")
-@options.output(".tsv, .csv or .parquet")
+@options.output()
 @options.plot
 @options.reading
 def motifs(**given: Any) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import click
 
 from sufscan import __version__
-from sufscan.cli import entropic, indexing, jobs
+from sufscan.cli import entropic, indexing, jobs, words
 from sufscan.runtime import progress
 from sufscan.runtime.errors import SufscanError
 
@@ -35,8 +35,12 @@ class _Program(click.Group):
         indexing.index,
         indexing.count,
         indexing.locate,
+        indexing.kmers,
+        indexing.repeats,
+        indexing.uniqueness,
         entropic.profile,
         entropic.motifs,
+        words.words,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

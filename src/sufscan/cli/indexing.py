@@ -10,14 +10,13 @@ from sufscan.cli import options
 from sufscan.cli.calls import Call, protect_inputs
 
 
-def _query(strands: str, formats: str) -> Callable[[options.Command], options.Command]:
+def _query(strands: str) -> Callable[[options.Command], options.Command]:
     """The arguments and options of a question about given words."""
     return options.together(
         options.genome,
         options.words,
         options.strands(strands, "forward", "reverse", "both"),
         click.option("--circular", is_flag=True, help="Include words across each origin."),
-        options.output(formats),
         options.reading,
     )
 
@@ -26,8 +25,9 @@ def _query(strands: str, formats: str) -> Callable[[options.Command], options.Co
 @options.genome
 @click.option("-o", "--output", default="-", metavar="FILE", help="Write to this .sufscan file.")
 @click.option("--reverse", is_flag=True, help="Also sort the reversed text, for long profiles.")
+@click.option("--both", is_flag=True, help="Also sort both strands, for repeats and uniqueness.")
 @options.reading
-def index(source: str, output: str, reverse: bool, **reading: Any) -> None:
+def index(source: str, output: str, reverse: bool, both: bool, **reading: Any) -> None:
     """Sort a genome once and save the index."""
     from sufscan.io.output import check_writable
     from sufscan.pipeline.opening import open_index
@@ -36,11 +36,12 @@ def index(source: str, output: str, reverse: bool, **reading: Any) -> None:
         raise click.UsageError("An index is not text; give -o genome.sufscan.")
     protect_inputs([source], [output])
     check_writable(output)
-    open_index(source, **reading).build(reverse=reverse).save(output)
+    open_index(source, **reading).build(reverse=reverse, both=both).save(output)
 
 
 @click.command()
-@_query("forward", ".tsv, .csv or .parquet")
+@_query("forward")
+@options.output()
 def count(strands: str, circular: bool, **given: Any) -> None:
     """Count WORDS, which may hold IUPAC letters."""
     import polars as pl
@@ -52,9 +53,62 @@ def count(strands: str, circular: bool, **given: Any) -> None:
 
 
 @click.command()
-@_query("both", ".tsv, .csv, .parquet or .bed")
+@_query("both")
+@options.output(options.INTERVALS)
+@options.plot
 def locate(strands: str, circular: bool, **given: Any) -> None:
     """List the sites of WORDS, which may hold IUPAC letters."""
     call = Call(given)
     words = call.words()
-    call.write(call.index().locate(words, strands=strands, circular=circular))
+    index = call.index()
+    sites = index.locate(words, strands=strands, circular=circular)
+    call.write(sites)
+    call.draw("sites", sites, index.genome)
+
+
+@click.command()
+@options.genome
+@click.option("-k", "--length", type=options.POSITIVE, required=True, help="The words' length.")
+@options.strands("forward", "forward", "both")
+@click.option("--min-count", type=click.IntRange(0), default=1, help="0 lists absent words too.")
+@click.option("--spectrum", is_flag=True, help="Give the number of words with each count.")
+@options.output()
+@options.plot
+@options.reading
+def kmers(length: int, spectrum: bool, **given: Any) -> None:
+    """Count all words of one length. --strands both gives canonical words."""
+    call = Call(given)
+    table = call.index().kmers(length, **call.pick("strands", "min_count"))
+    call.write(table.spectrum() if spectrum else table)
+    if given["plot"]:
+        call.draw("spectrum", table.spectrum())
+
+
+@click.command()
+@options.genome
+@click.option("--min-length", type=options.POSITIVE, default=100, help="The shortest repeat.")
+@options.strands("both", "forward", "both")
+@options.output(options.INTERVALS)
+@options.plot
+@options.reading
+def repeats(**given: Any) -> None:
+    """List maximal exact repeats, with their copy numbers."""
+    call = Call(given)
+    index = call.index()
+    table = index.repeats(**call.pick("min_length", "strands"))
+    call.write(table)
+    call.draw("repeats", table, index.genome)
+
+
+@click.command()
+@options.genome
+@options.strands("both", "forward", "both")
+@options.anchor
+@options.shape
+@options.output(options.TRACKS)
+@options.plot
+@options.reading
+def uniqueness(**given: Any) -> None:
+    """Give the length of the shortest unique word at each base."""
+    call = Call(given, is_track=True)
+    call.write(call.index().uniqueness(**call.pick("strands", "anchor", "bin", "view")), "profile")

@@ -48,6 +48,8 @@ class _Numbers(click.ParamType[list[float]]):
 
 
 POSITIVE = click.IntRange(min=1)
+INTERVALS = ".tsv, .csv, .parquet or .bed"
+TRACKS = ".bedgraph, .bw, .npz, .tsv, .csv or .parquet"
 
 genome = click.argument("source", metavar="GENOME")
 
@@ -81,12 +83,24 @@ scale = together(
     click.option("--phi", type=float, default=10.0, help="Higher values stress longer words."),
 )
 
+shape = together(
+    click.option("--bin", type=POSITIVE, help="Give the mean of every so many bases."),
+    click.option("--view", metavar="REGION", help="Give only this part of the genome's track."),
+)
+
+anchor = click.option(
+    "--anchor",
+    type=click.Choice(["end", "start"]),
+    default="end",
+    help="Take the words that end, or start, at each position.",
+)
+
 top = click.option("--top", type=POSITIVE, default=10, help="The most motifs of each kind.")
 
 plot = click.option("--plot", metavar="FILE", help="Also draw the result, as .png, .svg or .pdf.")
 
 
-def output(extensions: str) -> Callable[[Command], Command]:
+def output(extensions: str = ".tsv, .csv or .parquet") -> Callable[[Command], Command]:
     """-o and --format, for a result that can be written as `extensions`."""
     return together(
         click.option("-o", "--output", default="-", metavar="FILE", help=f"Write to {extensions}."),

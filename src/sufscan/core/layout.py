@@ -108,6 +108,15 @@ class Layout:
             no_such_record(name, self.names)
         return self.numbers[name]
 
+    def numbers_of(self, names: "pl.Series") -> Array:
+        """The place of each of `names`."""
+        import polars as pl
+
+        numbers = names.cast(pl.String).cast(pl.Enum(self.names), strict=False).to_physical()
+        if numbers.has_nulls():
+            no_such_record(str(names.filter(numbers.is_null())[0]), self.names)
+        return numbers.to_numpy().astype(np.int64)
+
     def span(self, number: int) -> slice:
         """The flat positions of a record's bases."""
         return slice(int(self.starts[number]), int(self.starts[number + 1]) - 1)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _LONGEST_PACKED = 32
+_LETTERS_AT_ONCE = 1 << 19
 _WAY_OUT = "raise min_count, use shorter words, or work on one record or region at a time"
 
 
@@ -47,10 +48,14 @@ class Kmers:
         """The words of some rows, by default all, as text."""
         import polars as pl
 
-        keys = self._keys if rows is None else self._keys[rows]
-        require_memory(len(keys) * (16 + self.length), "spelling out these words", _WAY_OUT)
-        letters_at_once = tiles(0, len(keys), (1 << 20) // self.length + 1) or [np.s_[:0]]
-        return pl.concat(map_threads(lambda at: _text(self._letters(keys[at])), letters_at_once))
+        size = len(self if rows is None else rows)
+        require_memory(size * (16 + self.length), "spelling out these words", _WAY_OUT)
+
+        def spell(part: builtins.slice) -> pl.Series:
+            return _text(self._letters(self._keys[part if rows is None else rows[part]]))
+
+        parts = tiles(0, size, _LETTERS_AT_ONCE // self.length + 1) or [slice(0, 0)]
+        return pl.concat(map_threads(spell, parts))
 
     def slice(self, offset: int, length: int) -> "pl.DataFrame":
         """Some consecutive rows, as a table."""

@@ -36,7 +36,10 @@ class ResultFolder:
 
     def publish(self, summary: dict[str, Any]) -> dict[str, Any]:
         """Move the files into the folder, and return the summary as it was written."""
-        text = json.dumps({"program": _PROGRAM, **summary, "files": self.files}, indent=2)
+        lax = json.dumps({"program": _PROGRAM, **summary, "files": self.files})
+        text = json.dumps(
+            json.loads(lax, parse_constant=lambda _: None), indent=2
+        )  # JSON has no NaN
         (self._staging / SUMMARY).write_text(text + "\n")
         for name in self._earlier.difference(self.files):
             (self._folder / name).unlink()

@@ -2,5 +2,6 @@
 
 from sufscan.plot.entropic import motifs, surface
 from sufscan.plot.tracks import profile
+from sufscan.plot.words import repeats, sites, spectrum, word_stats
 
-__all__ = ["motifs", "profile", "surface"]
+__all__ = ["motifs", "profile", "repeats", "sites", "spectrum", "surface", "word_stats"]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 # Okabe and Ito's colours, which stay distinct with every common kind of colour blindness.
 BLUE = "#0072B2"
@@ -39,13 +38,6 @@ def plain(text: str, longest: int = 60) -> str:
     """A user's text, shortened, and safe from being read as a formula."""
     short = text if len(text) <= longest else text[: longest - 1] + "…"
     return short.replace("$", r"\$")
-
-
-def position_axis(ax: Axes, label: str) -> None:
-    """Number the x axis in whole bases."""
-    ax.xaxis.set_major_locator(MaxNLocator(7, integer=True))
-    ax.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    ax.set_xlabel(label)
 
 
 def say_empty(ax: Axes, message: str) -> None:

@@ -5,16 +5,14 @@ from matplotlib.axes import Axes
 
 from sufscan.core.track import Track
 from sufscan.plot import style
+from sufscan.plot.positions import LETTERS_ACROSS, along_axis, genome_axis
 from sufscan.runtime.arrays import Array
 from sufscan.runtime.errors import SufscanError, whole_number
 
 _COLUMNS = 2000
 _PROMINENCE = 0.4
 """A peak is labelled only above this share of the track's range."""
-_NAMED_RECORDS = 30
 _LONGEST_LABEL = 16
-_LETTERS_ACROSS = 110
-"""About how many letters of a label fit across a figure."""
 
 
 def profile(track: Track, *, ax: Axes | None = None, peaks: int = 6) -> Axes:
@@ -43,11 +41,9 @@ def profile(track: Track, *, ax: Axes | None = None, peaks: int = 6) -> Axes:
     if np.isnan(highs).all():
         style.say_empty(ax, "no position has a value")
 
-    start = track.start() if len(track) == 1 else 0
-    ax.set_xlim(start, start + max(1, int(track.layout.lengths.sum())))
     ax.margins(y=0.14)
     ax.set_ylabel(track.label.replace(" (", "\n("))
-    _mark_records(ax, track)
+    genome_axis(ax, track.layout)
     if track.word_length and track.bin == 1:
         _label_peaks(ax, track, highs, np.fmin.reduce(lows), peaks)
     return ax
@@ -58,36 +54,14 @@ def _stride(track: Track) -> int:
 
 
 def _places(track: Track, cells: Array) -> Array:
-    """The x of cells: the record coordinate, or the distance along records laid end to end."""
     numbers, starts, ends = track.bounds(cells, cells + 1)
-    lengths = track.layout.lengths
-    shifts = np.cumsum(lengths) - lengths - track.layout.origins if len(track) > 1 else np.zeros(1)
-    places: Array = (starts + ends - 1) / 2 + shifts[numbers]
-    return places
-
-
-def _mark_records(ax: Axes, track: Track) -> None:
-    if len(track) == 1:
-        style.position_axis(ax, f"position in {style.plain(track.names[0])}")
-        return
-    style.position_axis(ax, f"position along {len(track):,} records, end to end")
-    lengths = track.layout.lengths
-    ends = np.cumsum(lengths)
-    if len(track) <= _NAMED_RECORDS:
-        for end in ends[:-1]:
-            ax.axvline(end, color=style.GREY, linewidth=0.6, zorder=0)
-        for name, length, end in zip(track.names, lengths, ends, strict=True):
-            room = int(_LETTERS_ACROSS * length / max(ends[-1], 1))
-            if room >= min(len(name), 6):
-                place = (end - length / 2, 1.0)
-                ax.text(*place, style.plain(name, room), ha="center", va="bottom", size=8,
-                        transform=ax.get_xaxis_transform())  # fmt: skip
+    return along_axis(track.layout, numbers, (starts + ends - 1) / 2)
 
 
 def _label_peaks(ax: Axes, track: Track, highs: Array, floor: float, most: int) -> None:
     stride = _stride(track)
     letters = min(track.word_length or 0, _LONGEST_LABEL)
-    spacing = max(1, len(highs) * (letters + 2) // _LETTERS_ACROSS)
+    spacing = max(1, len(highs) * (letters + 2) // LETTERS_ACROSS)
     summit = np.fmax.reduce(highs)
     is_peak = highs >= floor + (summit - floor) * _PROMINENCE
     is_peak[1:] &= ~(highs[:-1] > highs[1:])

@@ -38,6 +38,9 @@ class Model:
     ) -> None:
         self.length, self.order, self.settings = length, order, settings
         self._index = index
+        # The formulas ignore the words that record ends cut short. In short contigs p must not.
+        stretches = index.genome.stretches
+        self._room = stretches.windows(length) / max(stretches.windows(order + 1), 1)
 
         def counter(size: int) -> Counter:
             return subword_counter(index.text(), size, bool(settings.phases), words)
@@ -53,8 +56,10 @@ class Model:
         counts, contexts = self._count_subwords(families.letters, families.phases)
         expected = np.empty(len(counts))
         moment_kernels.expected_counts(counts, contexts, expected)
-        if observed is None or settings.skew or settings.phases:
-            by_member = self._count_words(families.letters, families.phases)[0][:, 0]
+        is_maximal = counts.shape[1] == 2 and len(counts) == len(families.starts) - 1
+        if observed is None or settings.skew or settings.phases or is_maximal:
+            by_member, prefixes = self._count_words(families.letters, families.phases)
+            by_member = by_member[:, 0]
             observed = families.totals(by_member * families.is_own)
         observed = observed.astype(np.int64)
         mean = families.totals(expected * families.is_own)
@@ -63,20 +68,19 @@ class Model:
             return _variances(families, weights, expected, counts, contexts, bool(settings.phases))
 
         log_tail = np.empty(len(mean))
-        if counts.shape[1] == 2 and len(counts) == len(mean) and families.is_own.all():
+        if is_maximal:
             middles = np.maximum(contexts[:, 1], 1)
             variance = np.maximum(
                 mean * (1 - counts[:, 0] / middles) * (1 - counts[:, 1] / middles), 0
             )
             if settings.tail == "calibrated":
-                tail_kernels.given_margins(observed, counts, contexts, _log_factorials(), log_tail)
+                margins = prefixes[:, 0].copy(), counts[:, 1].copy(), middles
+                tail_kernels.given_margins(observed, *margins, _log_factorials(), log_tail)
         else:
             variance = variance_of(families.is_own.astype(float))
             if settings.tail == "calibrated":
-                work = np.empty((8, 1))
-                tail_kernels.given_moments(
-                    observed, mean, variance, _log_factorials(), work, log_tail
-                )
+                moments, work = (mean * self._room, variance * self._room), np.empty((8, 1))
+                tail_kernels.given_moments(observed, *moments, _log_factorials(), work, log_tail)
         columns = {"count": observed, "expected": mean, "variance": variance, "log_tail": log_tail}
         if settings.tail == "compound-poisson":
             columns |= _clumped(families, observed, expected, counts, contexts)

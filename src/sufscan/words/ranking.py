@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from sufscan.index import moving
 from sufscan.runtime.arrays import Array
-from sufscan.runtime.threads import map_threads, sort_in_place, tiles
+from sufscan.runtime.threads import map_threads, shares, sort_in_place, tiles
 from sufscan.words.model import Columns, standardised
 
 if TYPE_CHECKING:
@@ -36,42 +37,29 @@ def ranked_table(
     log_p += math.log(2)
     order, log_p = _sorted(np.minimum(log_p, 0, out=log_p))
     log_q = _benjamini_hochberg(log_p, tests)
-    if min_count:
+    if min_count or top:
         kept = np.flatnonzero(columns["count"][order] >= min_count)[:top]
         order, log_p, log_q = order[kept], log_p[kept], log_q[kept]
-    order, log_p, log_q = order[:top], log_p[:top], log_q[:top]
+    # One column at a time, so that each takes the memory that the last gave up.
+    ranked = {name: _reordered(columns.pop(name), order) for name in list(columns)}
+    count, expected, variance = (ranked.pop(name) for name in ("count", "expected", "variance"))
+    z, p = np.empty(len(order)), np.empty(len(order))
 
-    def rows(tile: slice) -> Columns:
-        ranked = {name: values[order[tile]] for name, values in columns.items()}
-        count, expected, variance = (ranked.pop(name) for name in ("count", "expected", "variance"))
-        return {
-            "count": count,
-            "expected": expected,
-            "variance": variance,
-            "z": standardised(count - expected, variance),
-            "p": np.exp(log_p[tile]),
-            "log10_p": log_p[tile] / math.log(10),
-            "q": np.exp(log_q[tile]),
-            **ranked,
-        }
+    def finish(tile: slice) -> None:
+        z[tile] = standardised(count[tile] - expected[tile], variance[tile])
+        np.exp(log_p[tile], out=p[tile])
+        np.exp(log_q[tile], out=log_q[tile])
+        log_p[tile] /= math.log(10)
 
-    table = gather_columns(rows, tiles(0, len(order)), len(order))
-    return pl.DataFrame({"word": spell(order), **table})
+    map_threads(finish, tiles(0, len(order)))
+    table = {"word": spell(order), "count": count, "expected": expected, "variance": variance}
+    return pl.DataFrame(table | {"z": z, "p": p, "log10_p": log_p, "q": log_q} | ranked)
 
 
-def gather_columns(
-    work: Callable[[slice], Columns], parts: list[slice], size: int, label: str | None = None
-) -> Columns:
-    """Columns of `size` rows, filled part by part on all threads."""
-    first = work(parts[0] if parts else slice(0, 0))
-    columns = {name: np.empty(size, values.dtype) for name, values in first.items()}
-
-    def fill(part: slice) -> None:
-        for name, values in (first if part is parts[0] else work(part)).items():
-            columns[name][part] = values
-
-    map_threads(fill, parts, label)
-    return columns
+def _reordered(values: Array, order: Array) -> Array:
+    result = np.empty(len(order), values.dtype)
+    map_threads(lambda part: moving.gather(values, order[part], result[part]), shares(len(order)))
+    return result
 
 
 def _sorted(log_p: Array) -> tuple[Array, Array]:
@@ -87,7 +75,7 @@ def _sorted(log_p: Array) -> tuple[Array, Array]:
         keys[tile] = ~(np.abs(log_p[tile]).view(np.int64) | place_bits) | np.r_[tile]
 
     def fetch(tile: slice) -> None:
-        ranked[tile] = log_p[keys[tile] & place_bits]
+        moving.gather(log_p, keys[tile] & place_bits, ranked[tile])
 
     map_threads(make_keys, parts)
     sort_in_place(keys)

@@ -16,10 +16,10 @@ from sufscan.index.subwords import PHASES
 from sufscan.runtime.arrays import Array
 from sufscan.runtime.errors import SufscanError, check_choice, whole_number
 from sufscan.runtime.memory import require_memory
-from sufscan.runtime.threads import tiles
+from sufscan.runtime.threads import map_threads, tiles
 from sufscan.words.families import Families
 from sufscan.words.model import Columns, Model, Settings
-from sufscan.words.ranking import gather_columns, ranked_table
+from sufscan.words.ranking import ranked_table
 
 if TYPE_CHECKING:
     import polars as pl
@@ -143,12 +143,12 @@ def _all_words(
     is_complete = least == 0 or length <= LONGEST_COMPLETE
     palindromes = 0 if length % 2 else 2**length
     tests = (4**length + palindromes) // 2 if settings.both else 4**length
-    rows = tests if is_complete else len(index.genome.codes)
+    rows = tests if is_complete else min(tests, len(index.genome.codes))
     shown = min(rows, top or rows) if (least or 0) < 2 else 0
     require_memory(
-        min(90 * rows + (80 + length) * shown, 10**30),
+        min(70 * rows + (40 + length) * shown, 10**30),
         f"a table of {'all' if is_complete else 'the'} words of {length}",
-        "use shorter words or a list of words, or bound it with top and a min_count of 1 or more",
+        "use shorter words or a list of them, or bound the table with min_count and top",
     )
     strands = "both" if settings.both else "forward"
     table = index.kmers(length, strands=strands, min_count=0 if is_complete else 1)
@@ -169,8 +169,17 @@ def _plain_words(
             _phased(families, settings), None if observed is None else observed[rows]
         )
 
-    batches = tiles(0, size, _LETTERS_AT_ONCE // model.length + 1)
-    return gather_columns(measure, batches, size, "Testing words")
+    first, *others = tiles(0, size, _LETTERS_AT_ONCE // model.length + 1) or [slice(0, 0)]
+    head = measure(first)
+    columns = {name: np.empty(size, values.dtype) for name, values in head.items()}
+
+    def store(rows: slice, measured: Columns) -> None:
+        for name, values in measured.items():
+            columns[name][rows] = values
+
+    store(first, head)
+    map_threads(lambda rows: store(rows, measure(rows)), others, "Testing words")
+    return columns
 
 
 def _phased(families: Families, settings: Settings, cut: int = 0) -> Families:

@@ -107,13 +107,19 @@ def _compound_poisson(count: int, expected: Array, chances: Array, work: Array) 
 
 @kernel
 def given_margins(
-    observed: Array, counts: Array, contexts: Array, factorials: Array, log_tails: Array
+    observed: Array,
+    prefixes: Array,
+    suffixes: Array,
+    middles: Array,
+    factorials: Array,
+    log_tails: Array,
 ) -> None:
-    """The tails of plain words at maximal order, where a count is hypergeometric."""
+    """The tails of plain words at maximal order, where a count is hypergeometric.
+
+    Prefixes and middles are counted only where a base follows them.
+    """
     for word in range(len(observed)):
-        count, urn, drawn = observed[word], contexts[word, 1], counts[word, 1]
-        # A prefix at the end of a record is counted, though no base follows it.
-        marked = min(counts[word, 0], urn - drawn + count)
+        count, urn, marked, drawn = observed[word], middles[word], prefixes[word], suffixes[word]
         is_fixed = min(marked, drawn) == 0 or max(marked, drawn) == urn
         log_tails[word] = (
             0.0

@@ -7,10 +7,12 @@ list it here.
 from collections.abc import Callable
 
 from sufscan.pipeline.section import Job, Section
-from sufscan.pipeline.sections import entropic, overview
+from sufscan.pipeline.sections import entropic, overview, words
 
 SECTIONS: tuple[Callable[[Job], Section | None], ...] = (
     overview.genome_section,
     entropic.motif_section,
     entropic.profile_section,
+    words.word_section,
+    words.repeat_section,
 )

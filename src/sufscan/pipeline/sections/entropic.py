@@ -32,7 +32,9 @@ def motif_section(job: Job) -> Section:
         "Motifs",
         " ".join(findings) or "No word is commoner or rarer than chance allows.",
         {"over": over, "under": under},
-        files=[job.write(table, "motifs.tsv", "each motif with its length, phi, score and count")],
+        files=[
+            job.write(table, "motifs.tsv", "each motif with its score, count, expected count and p")
+        ],
     )
     if not table.is_empty():
         figure = new_figure(1.0 + 0.2 * max(len(table), 4))
@@ -55,6 +57,8 @@ def _add_close_look(job: Job, section: Section, motif: dict[str, Any]) -> None:
     section.files.append(job.write(sites, "top_motif.bed", f"the sites of {word} on both strands"))
     chrom, start, end, *_ = sites.filter(strand="+").row(0)
 
+    strands = new_figure(2.2)
+    plot.sites(sites, job.index.genome, ax=strands.subplots())
     scales = new_figure(3.2)
     surface = scale_surface(job.index, end - 1, chrom=chrom, lengths=range(1, LENGTHS.stop))
     plot.surface(surface, axes=list(scales.subplots(1, 2)))
@@ -63,6 +67,11 @@ def _add_close_look(job: Job, section: Section, motif: dict[str, Any]) -> None:
     track = entropic_profile(job.index, length=motif["length"], phi=motif["phi"], view=view)
     plot.profile(track, ax=around.subplots(), peaks=3)
     section.exhibits += [
+        Picture(
+            strands,
+            f"Where {word} lies: the forward strand is above the line, and the reverse below. A "
+            "word that follows replication changes sides at the origin and the terminus.",
+        ),
         Picture(
             around,
             f"The profile around the first site of {word}, at that word's own length. A word's "
