@@ -4,7 +4,7 @@ PYTHON ?= python3
 .PHONY: demo test lint bench clean
 
 demo: .venv-demo/ready
-	.venv-demo/bin/sufscan scan example:ecoli -o demo
+	.venv-demo/bin/sufscan scan example:ecoli --background example:hpylori -o demo
 
 test: .venv/ready
 	.venv/bin/pytest -q

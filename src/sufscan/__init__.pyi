@@ -1,4 +1,5 @@
 from . import plot as plot
+from .core.accuracy import evaluate as evaluate
 from .core.genome import Genome as Genome
 from .core.track import Track as Track
 from .entropic.discovery import motifs as motifs
@@ -8,9 +9,13 @@ from .entropic.scales import best_scale as best_scale
 from .entropic.scales import scale_surface as scale_surface
 from .index.index import Index as Index
 from .index.kmers import Kmers as Kmers
+from .io.features import read_features as read_features
 from .io.reading import read as read
 from .io.reading import read_records as read_records
 from .io.writing import write as write
+from .peculiar.compositions import peculiar_compositions as peculiar_compositions
+from .peculiar.compositions import peculiar_sweep as peculiar_sweep
+from .peculiar.regions import peculiar_regions as peculiar_regions
 from .pipeline.scanning import scan as scan
 from .runtime.errors import SufscanError as SufscanError
 from .runtime.threads import set_threads as set_threads

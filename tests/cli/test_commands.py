@@ -95,6 +95,37 @@ def test_words(sufscan):
     assert sufscan("words", CLEAN, "GATC", "-k", 4)[0] == sufscan("words", CLEAN)[0] == 2
 
 
+def test_peculiar_and_evaluate(sufscan):
+    pair, known = ["example:hpylori", "example:ecoli"], "example:hpylori-rna"
+    drawn = ["--features", known, "--plot", "map.png", "--circular"]
+    assert sufscan("peculiar", *pair, "-o", "regions.bed", *drawn)[0] == 0
+    scores = sufscan("evaluate", "regions.bed", known, pair[0], "--kind", "conserved")[1]
+    assert float(scores.splitlines()[1].split()[3]) > 0.9
+    paper = ["--theta-b", 1.8, "--eta", 2, "--strands", "complement", "--power", 2]
+    hits = sufscan("peculiar", *pair, *paper)[1].splitlines()
+    swept = (
+        sufscan("peculiar", *pair, *paper, "--sweep", "--features", known)[1]
+        .splitlines()[1]
+        .split()
+    )
+    assert (int(swept[2]), round(float(swept[-1]), 3)) == (len(hits) - 1, 0.481)
+    assert sufscan("peculiar", *pair, "--eta", "2,3")[0] == 2
+
+
+def test_scan_with_a_background(sufscan):
+    options = [
+        "--background",
+        "example:ecoli",
+        "--features",
+        "example:hpylori-rna",
+        "--types",
+        "rRNA",
+    ]
+    assert sufscan("scan", "example:hpylori", "-o", "out", *options)[0] == 0
+    assert "conserved regions" in Path("out/report.html").read_text()
+    assert "conserved" in Path("out/peculiar_regions.bed").read_text()
+
+
 def test_scan(sufscan):
     assert sufscan("scan", "example:lambda", "-o", "out/")[0] == 0
     assert ss.__version__ in Path("out/report.html").read_text()

@@ -1,4 +1,5 @@
 import numpy as np
+import polars as pl
 import pytest
 from matplotlib.figure import Figure
 
@@ -63,3 +64,19 @@ def test_sites_are_drawn_by_strand(ax):
     ss.plot.sites(ss.Index(genome).locate("GGA"), genome, ax=ax)
     forward, reverse = (patch.get_data().values for patch in ax.patches)
     assert (forward[:15].sum(), reverse[15:].sum()) == (5, -3)
+
+
+@pytest.mark.parametrize("circular", [False, True])
+def test_a_map_has_features_above_or_outside_its_hits(ax, circular):
+    genome = ss.Genome({"a": "A" * 100, "b": "C" * 300})
+    hits = pl.DataFrame({"chrom": ["b"], "start": [0], "end": [100]})
+    ss.plot.genome_map(
+        hits, genome, features=hits.with_columns(type=pl.lit("$x")), circular=circular, ax=ax
+    )
+    known, found = (marks.get_paths()[0].vertices for marks in ax.collections)
+    if circular:  # the second quarter, clockwise from the top
+        assert (found.min(axis=0)[0] > -1e-9, found.max(axis=0)[1] < 1e-9) == (True, True)
+        assert np.hypot(*found.T).max() < 1 < np.hypot(*known.T).min()
+    else:
+        assert (found[:, 0].min(), found[:, 0].max()) == (100, 200)
+        assert found[:, 1].max() < 0 < known[:, 1].min()

@@ -8,7 +8,11 @@ import click
 from sufscan.runtime.errors import SufscanError
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from sufscan.index.index import Index
+
+_INPUTS = ("source", "background", "words_file", "features", "predicted")
 
 
 class Call:
@@ -19,7 +23,7 @@ class Call:
 
         self._given = given
         self._output, self._plot = given["output"], given.get("plot")
-        protect_inputs([given["source"], given.get("words_file")], [self._output, self._plot])
+        protect_inputs([given.get(name) for name in _INPUTS], [self._output, self._plot])
         formats = TRACK_FORMATS if is_track else TABLE_FORMATS
         self._format = choose_format(self._output, given["format"], formats)
         if self._plot:
@@ -50,6 +54,10 @@ class Call:
             raise click.UsageError("Give at least one word, or --words-file.")
         return [*words, *(read_words(path) if path else ())]
 
+    def features(self) -> "pl.DataFrame | None":
+        """The table of --features."""
+        return chosen_features(self._given["features"], self._given["types"])
+
     def write(self, result: Any, drawing: str | None = None) -> None:
         """Write the result, and draw it with the function of `sufscan.plot` named `drawing`."""
         from sufscan.io.writing import write
@@ -58,7 +66,7 @@ class Call:
         if drawing:
             self.draw(drawing, result)
 
-    def draw(self, drawing: str, *arguments: Any) -> None:
+    def draw(self, drawing: str, *arguments: Any, **keywords: Any) -> None:
         """Save the figure of a function of `sufscan.plot`, if --plot asks for one."""
         if self._plot:
             from matplotlib import pyplot
@@ -66,9 +74,19 @@ class Call:
             from sufscan import plot
             from sufscan.plot.saving import save_figure
 
-            getattr(plot, drawing)(*arguments)
+            getattr(plot, drawing)(*arguments, **keywords)
             save_figure(pyplot.gcf(), self._plot)
             pyplot.close()
+
+
+def chosen_features(path: str | None, types: str | None) -> "pl.DataFrame | None":
+    """The features in `path` that have one of the comma-separated `types`."""
+    from sufscan.io.features import read_features
+
+    if types and not path:
+        raise click.UsageError("--types chooses among --features, which is missing.")
+    wanted = [kind.strip() for kind in types.split(",")] if types else None
+    return read_features(path, types=wanted) if path else None
 
 
 def protect_inputs(inputs: list[str | None], outputs: list[str | None]) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import click
 
 from sufscan import __version__
-from sufscan.cli import entropic, indexing, jobs, words
+from sufscan.cli import entropic, indexing, jobs, peculiar, words
 from sufscan.runtime import progress
 from sufscan.runtime.errors import SufscanError
 
@@ -41,6 +41,8 @@ class _Program(click.Group):
         entropic.profile,
         entropic.motifs,
         words.words,
+        peculiar.peculiar,
+        peculiar.evaluate,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

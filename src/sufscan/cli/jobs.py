@@ -7,6 +7,7 @@ import click
 
 import sufscan as ss
 from sufscan.cli import options
+from sufscan.cli.calls import chosen_features
 
 
 @click.command()
@@ -19,10 +20,16 @@ from sufscan.cli import options
     help="Bases in each bin of the profile's file.  [default: for at most a million bins]",
 )
 @options.top
+@click.option(
+    "--background", metavar="GENOME", help="Also find what sets the genome apart from this."
+)
+@options.features
 @options.reading
-def scan(source: str, output: str, **settings: Any) -> None:
+def scan(
+    source: str, output: str, features: str | None, types: str | None, **settings: Any
+) -> None:
     """Run every analysis and write a report."""
     if output == "-":
         raise click.UsageError("scan writes several files, so -o must name a folder.")
-    ss.scan(source, output, **settings)
+    ss.scan(source, output, features=chosen_features(features, types), **settings)
     click.echo(f"sufscan: the report is {Path(output) / 'report.html'}", err=True)

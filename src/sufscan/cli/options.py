@@ -28,17 +28,17 @@ def _use_threads(_context: click.Context, _option: click.Parameter, threads: int
     os.environ["POLARS_MAX_THREADS"] = str(thread_count())
 
 
-class _Lengths(click.ParamType[list[int]]):
+class WholeNumbers(click.ParamType[list[int]]):
     name = "list"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> list[int]:
         with suppress(ValueError):
             spans = [[int(end) for end in part.split("-", 1)] for part in value.split(",")]
             return [length for span in spans for length in range(span[0], span[-1] + 1)]
-        self.fail(f"{value!r} is not a list of lengths such as 4-8,12.", param, ctx)
+        self.fail(f"{value!r} is not a list of whole numbers such as 4-8,12.", param, ctx)
 
 
-class _Numbers(click.ParamType[list[float]]):
+class Numbers(click.ParamType[list[float]]):
     name = "list"
 
     def convert(self, value: Any, param: Any, ctx: Any) -> list[float]:
@@ -97,6 +97,13 @@ anchor = click.option(
 
 top = click.option("--top", type=POSITIVE, default=10, help="The most motifs of each kind.")
 
+features = together(
+    click.option("--features", metavar="FILE", help="Known features, as BED, GFF3 or GenBank."),
+    click.option("--types", metavar="LIST", help="Keep only these of them, as rRNA,tRNA."),
+)
+
+beta = click.option("--beta", type=float, default=0.25, help="Recall's weight in F; 1 is even.")
+
 plot = click.option("--plot", metavar="FILE", help="Also draw the result, as .png, .svg or .pdf.")
 
 
@@ -111,8 +118,10 @@ def output(extensions: str = ".tsv, .csv or .parquet") -> Callable[[Command], Co
 def grid(lengths: str) -> Callable[[Command], Command]:
     """--lengths and --phis."""
     return together(
-        click.option("--lengths", type=_Lengths(), default=lengths, help="The lengths to search."),
-        click.option("--phis", type=_Numbers(), default="0.25,0.5,1,2,5,10", help="And the phis."),
+        click.option(
+            "--lengths", type=WholeNumbers(), default=lengths, help="The lengths to search."
+        ),
+        click.option("--phis", type=Numbers(), default="0.25,0.5,1,2,5,10", help="And the phis."),
     )
 
 
@@ -122,9 +131,13 @@ def strands(default: str, *choices: str) -> Callable[[Command], Command]:
     return click.option("--strands", type=click.Choice(choices), default=default, help=note)
 
 
+def is_given(name: str) -> bool:
+    """Whether an option is on the command line, whatever its value."""
+    source = click.get_current_context().get_parameter_source(name)
+    return source is click.core.ParameterSource.COMMANDLINE
+
+
 def refuse_given(names: list[str], reason: str) -> None:
     """Raise if any of the options `names` was given, though it would have no effect."""
-    context = click.get_current_context()
-    for name in names:
-        if context.get_parameter_source(name) is click.core.ParameterSource.COMMANDLINE:
-            raise click.UsageError(f"--{name.replace('_', '-')} does not apply {reason}.")
+    for name in filter(is_given, names):
+        raise click.UsageError(f"--{name.replace('_', '-')} does not apply {reason}.")

@@ -143,6 +143,11 @@ class Layout:
 
         return pl.DataFrame({"chrom": self._chroms.gather(numbers), "start": starts, "end": ends})
 
+    def flat_intervals(self, starts: Array, ends: Array) -> "pl.DataFrame":
+        """A table of chrom, start and end, from flat positions."""
+        numbers, coordinates = self.place(starts)
+        return self.intervals(numbers, coordinates, coordinates + (ends - starts))
+
     @cached_property
     def _chroms(self) -> "pl.Series":
         import polars as pl

@@ -10,11 +10,11 @@ import numpy as np
 from sufscan.core import alphabet
 from sufscan.core.genome import Genome
 from sufscan.entropic.folding import Family
-from sufscan.entropic.grid import PHIS, Grid, checked_axes
+from sufscan.entropic.grid import PHIS, Grid
 from sufscan.entropic.significance import Judge
 from sufscan.index.index import Index
 from sufscan.runtime import progress
-from sufscan.runtime.errors import SufscanError, whole_number
+from sufscan.runtime.errors import SufscanError, positive_number, several, whole_number
 from sufscan.words.statistics import word_stats
 
 if TYPE_CHECKING:
@@ -77,7 +77,10 @@ def motifs(
     import polars as pl
 
     top = whole_number("top", top)
-    lengths, phis = checked_axes(lengths, phis)
+    lengths, phis = (
+        several("lengths", lengths, whole_number),
+        several("phis", phis, positive_number),
+    )
     if lengths[-1] > LONGEST_MOTIF:
         raise SufscanError(
             f"motif lengths go up to {LONGEST_MOTIF}, not {lengths[-1]}; "

@@ -4,7 +4,7 @@ As in `density`, the work is done on the excess of counts over a baseline. Here 
 carried from each length to the next, and its unit follows the lengths at which counts vary.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
@@ -14,26 +14,8 @@ from sufscan.entropic.moments import Moments
 from sufscan.index.index import Index
 from sufscan.index.tree import Branch, WordTree
 from sufscan.runtime.arrays import Array
-from sufscan.runtime.errors import SufscanError, positive_number, whole_number
 
 PHIS = (0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
-
-
-def checked_axes(
-    lengths: int | Iterable[int], phis: float | Iterable[float]
-) -> tuple[list[int], list[float]]:
-    """The lengths and phis of a grid, each sorted and without repeats."""
-
-    def several(values: object) -> Iterable[object]:
-        return values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
-
-    axes = (
-        sorted({whole_number("each of lengths", length) for length in several(lengths)}),
-        sorted({positive_number("each of phis", phi) for phi in several(phis)}),
-    )
-    if not all(axes):
-        raise SufscanError("lengths and phis must each hold at least one value")
-    return axes
 
 
 class Grid:

@@ -10,9 +10,9 @@ from sufscan.core.genome import Genome
 from sufscan.core.layout import Region
 from sufscan.core.track import Track, check_shape
 from sufscan.entropic.density import Density
-from sufscan.entropic.grid import PHIS, Grid, checked_axes
+from sufscan.entropic.grid import PHIS, Grid
 from sufscan.index.index import Index
-from sufscan.runtime.errors import whole_number
+from sufscan.runtime.errors import positive_number, several, whole_number
 
 if TYPE_CHECKING:
     import polars as pl
@@ -56,7 +56,10 @@ def best_scale(
     >>> [round(float(track["NC_000913.2"][0]), 2) for track in best]
     [8.08, 9.0, 5.0]
     """
-    lengths, phis = checked_axes(lengths, phis)
+    lengths, phis = (
+        several("lengths", lengths, whole_number),
+        several("phis", phis, positive_number),
+    )
     index = Index.of(source)
     check_shape(index.genome, bin, view)
     grid = Grid(index, lengths[-1], phis)
@@ -96,7 +99,10 @@ def scale_surface(
     """
     import polars as pl
 
-    lengths, phis = checked_axes(lengths, phis)
+    lengths, phis = (
+        several("lengths", lengths, whole_number),
+        several("phis", phis, positive_number),
+    )
     index = Index.of(source)
     context = _context(index.genome, chrom, whole_number("position", position, 0), lengths[-1])
     fitting = [length for length in lengths if length <= len(context)]

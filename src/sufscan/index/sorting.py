@@ -40,7 +40,7 @@ def sort_suffixes(codes: Array, text: Packed) -> Suffixes:
     """Sort the suffixes of `codes`, which must end with a break. Both paths give equal arrays."""
     require_memory(8.5 * len(codes), "sorting the suffixes", _WAY_OUT)
     positions, lcp = radix_sort(codes, text) or library_sort(codes, text)
-    return Suffixes(frozen(positions), frozen(lcp))
+    return Suffixes(positions, lcp)
 
 
 def pack(codes: Array) -> Packed:

@@ -86,7 +86,8 @@ class Text:
         with self._lock:
             if self._suffixes is None:
                 codes = self.codes()
-                self._suffixes = sorting.sort_suffixes(codes, self.packed(codes))
+                arrays = sorting.sort_suffixes(codes, self.packed(codes))
+                self._suffixes = sorting.Suffixes(*map(frozen, arrays))
             return self._suffixes
 
     def table(self, length: int) -> Array:

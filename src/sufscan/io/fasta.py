@@ -15,7 +15,6 @@ _COMMENT = re.compile(rb"^[ \t]*;[^\n]*", re.MULTILINE)
 _BOUNDARY = b">"
 _OTHER_FORMATS = {
     b"@": "it looks like FASTQ reads; convert it to FASTA",
-    b"LOCUS": "it looks like GenBank; convert it to FASTA",
     b"\x89SUFSCAN": "it is a saved index; give its path to a command, or to Index.load",
     b"PK\x03\x04": "it is a zip archive; unzip it first",
     codecs.BOM_UTF16_LE: "it is UTF-16 text; save it as UTF-8",

@@ -1,7 +1,7 @@
 """Read FASTA as a whole genome, as a region of one, or record by record."""
 
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any
 
@@ -10,7 +10,7 @@ import numpy as np
 from sufscan.core import alphabet
 from sufscan.core.genome import Genome
 from sufscan.core.layout import Layout, Region, no_such_record
-from sufscan.io import faidx, fasta, streams
+from sufscan.io import faidx, fasta, genbank, streams
 from sufscan.runtime.arrays import Array
 from sufscan.runtime.errors import file_errors
 
@@ -18,7 +18,7 @@ _SEPARATOR = bytes([alphabet.SEPARATOR])
 
 
 def read(source: streams.Input | Any, *, region: str | None = None, mask: bool = False) -> Genome:
-    """Read a FASTA file, plain or compressed.
+    """Read a FASTA or GenBank file, plain or compressed.
 
     Parameters
     ----------
@@ -115,7 +115,12 @@ class _Codes:
 
 
 def _pieces(source: Any, mask: bool) -> Iterator[fasta.Piece]:
-    return fasta.parse(streams.blocks(source), streams.name_of(source), mask)
+    name, rest = streams.name_of(source), streams.blocks(source)
+    first = next(rest, b"")
+    blocks: Iterable[bytes] = chain([first], rest)
+    return fasta.parse(
+        genbank.as_fasta(blocks, name) if genbank.is_genbank(first) else blocks, name, mask
+    )
 
 
 def _records(source: Any, mask: bool) -> Iterator[tuple[str, Iterable[bytes]]]:

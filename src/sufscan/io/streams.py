@@ -27,8 +27,9 @@ def file_of(source: Input) -> Path | None:
         return None
     if isinstance(source, str) and source.startswith(_EXAMPLE_PREFIX):
         examples = {
-            _EXAMPLE_PREFIX + path.name.removesuffix(".fa.gz"): path
-            for path in sorted(_EXAMPLES.glob("*.fa.gz"))
+            _EXAMPLE_PREFIX + path.name.partition(".")[0]: path
+            for path in sorted(_EXAMPLES.iterdir())
+            if path.suffix in (".gz", ".bed")
         }
         if source not in examples:
             raise SufscanError(f"there is no {source}; the examples are {', '.join(examples)}")

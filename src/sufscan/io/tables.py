@@ -7,7 +7,7 @@ import polars as pl
 from sufscan.runtime.errors import SufscanError, preview
 
 _INTERVAL = ["chrom", "start", "end"]
-_NAME_COLUMNS = ("name", "word", "query", "kind", "method")
+_NAME_COLUMNS = ("name", "word", "query", "kind", "method", "type")
 _FORMULA = r"^([=@\t\r]|[+-].)"
 
 

@@ -5,9 +5,12 @@ from dataclasses import asdict
 from pathlib import PurePath
 from typing import Any
 
+import polars as pl
+
 from sufscan import __version__
 from sufscan.core import alphabet
 from sufscan.core.genome import Genome
+from sufscan.core.intervals import on_records
 from sufscan.index.index import Index
 from sufscan.io import streams
 from sufscan.io.folders import result_folder
@@ -16,7 +19,7 @@ from sufscan.pipeline.report import render_report
 from sufscan.pipeline.section import Job, Parameters
 from sufscan.pipeline.sections import SECTIONS
 from sufscan.runtime import progress
-from sufscan.runtime.errors import positive_number, whole_number
+from sufscan.runtime.errors import SufscanError, positive_number, whole_number
 from sufscan.runtime.threads import tiles
 
 REPORT = "report.html"
@@ -31,6 +34,8 @@ def scan(
     phi: float = 10.0,
     bin: int | None = None,
     top: int = 10,
+    background: Genome | Index | streams.Input | None = None,
+    features: pl.DataFrame | None = None,
     region: str | None = None,
     mask: bool = False,
     leading_strands: bool = False,
@@ -52,6 +57,10 @@ def scan(
         The bins of the profile's file. By default, the power of ten that gives at most a million.
     top
         The most motifs of each kind.
+    background
+        Another genome, given as `source` is. The scan then finds `peculiar_regions` against it.
+    features
+        Known features from `read_features`, to draw beside those regions and score them against.
     region, mask
         As for `read`.
     leading_strands, ori, ter
@@ -70,15 +79,21 @@ def scan(
         "ori": None if ori is None else whole_number("ori", ori, 0),
         "ter": None if ter is None else whole_number("ter", ter, 0),
     }
+    if features is not None and background is None:
+        raise SufscanError("features are compared with peculiar regions, which need a background")
     with result_folder(output) as folder:
         report = folder.path(REPORT)
         index = open_index(source, **reading)
-        job = Job(index, Parameters(length, phi, bin or _default_bin(index.genome), top), folder)
+        other = None if background is None else open_index(background, mask=mask)
+        known = None if features is None else on_records(features, index.genome.layout)
+        parameters = Parameters(length, phi, bin or _default_bin(index.genome), top)
+        job = Job(index, parameters, folder, other, known)
         analyses = progress.steps(SECTIONS, "Scanning", len(SECTIONS))
         sections = [section for analysis in analyses if (section := analysis(job))]
         summary: dict[str, Any] = {
             "version": __version__,
             "input": _identity(source, index.genome),
+            "background": other and _identity(background, other.genome),
             "parameters": asdict(job.parameters) | reading,
             "results": {section.key: section.summary for section in sections},
         }

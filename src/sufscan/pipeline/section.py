@@ -31,6 +31,8 @@ class Job:
     index: Index
     parameters: Parameters
     folder: ResultFolder
+    background: Index | None = None
+    features: pl.DataFrame | None = None
 
     def write(self, result: pl.DataFrame | Track, name: str, description: str) -> "File":
         """Write one of the scan's files."""

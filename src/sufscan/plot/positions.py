@@ -34,7 +34,7 @@ def midpoints(layout: Layout, intervals: "pl.DataFrame") -> Array:
     return along_axis(layout, layout.numbers_of(intervals["chrom"]), middles)
 
 
-def genome_axis(ax: Axes, layout: Layout) -> None:
+def genome_axis(ax: Axes, layout: Layout, marks_records: bool = True) -> None:
     """Span the records, number the axis in bases, and mark where records meet."""
     names, ends = layout.names, np.cumsum(layout.lengths)
     start = int(layout.origins[0]) if len(names) == 1 else 0
@@ -45,7 +45,7 @@ def genome_axis(ax: Axes, layout: Layout) -> None:
         ax.set_xlabel(f"position in {style.plain(names[0])}")
         return
     ax.set_xlabel(f"position along {len(names):,} records, end to end")
-    if len(names) > _NAMED_RECORDS:
+    if len(names) > _NAMED_RECORDS or not marks_records:
         return
     for end in ends[:-1]:
         ax.axvline(end, color=style.GREY, linewidth=0.6, zorder=0)

@@ -1,9 +1,12 @@
 """The library's one exception, and the argument checks that raise it."""
 
 import math
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from numbers import Integral, Real
+from typing import TypeVar
+
+Number = TypeVar("Number", int, float)
 
 
 class SufscanError(ValueError):
@@ -22,6 +25,15 @@ def positive_number(name: str, value: object) -> float:
     if not isinstance(value, Real) or not 0 < float(value) < math.inf:
         raise SufscanError(f"{name} must be a finite number above 0, not {value!r}")
     return float(value)
+
+
+def several(name: str, values: object, check: Callable[[str, object], Number]) -> list[Number]:
+    """Return the argument `name`, one value or many, checked, sorted and without repeats."""
+    many = values if isinstance(values, Iterable) and not isinstance(values, str) else [values]
+    checked = sorted({check(f"each of {name}", value) for value in many})
+    if not checked:
+        raise SufscanError(f"{name} must hold at least one value")
+    return checked
 
 
 def check_choice(name: str, value: object, choices: Collection[str]) -> None:

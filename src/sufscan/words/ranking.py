@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from sufscan.core.intervals import spanned
 from sufscan.index import moving
 from sufscan.runtime.arrays import Array
 from sufscan.runtime.threads import map_threads, shares, sort_in_place, tiles
@@ -82,8 +83,7 @@ def _sorted(log_p: Array) -> tuple[Array, Array]:
     map_threads(fetch, parts)
     muddled = np.unique(keys[:-1][ranked[1:] < ranked[:-1]] & ~place_bits)
     firsts, ends = keys.searchsorted(muddled), keys.searchsorted(muddled | place_bits, "right")
-    sizes = ends - firsts
-    places = np.repeat(ends - np.cumsum(sizes), sizes) + np.arange(sizes.sum())
+    places = spanned(firsts, ends)
     righted = places[np.argsort(ranked[places], kind="stable")]
     keys[places], ranked[places] = keys[righted], ranked[righted]
     keys &= place_bits

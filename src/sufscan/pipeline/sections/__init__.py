@@ -7,10 +7,11 @@ list it here.
 from collections.abc import Callable
 
 from sufscan.pipeline.section import Job, Section
-from sufscan.pipeline.sections import entropic, overview, words
+from sufscan.pipeline.sections import entropic, overview, peculiar, words
 
 SECTIONS: tuple[Callable[[Job], Section | None], ...] = (
     overview.genome_section,
+    peculiar.region_section,
     entropic.motif_section,
     entropic.profile_section,
     words.word_section,
