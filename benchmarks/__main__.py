@@ -5,10 +5,27 @@ import tempfile
 from pathlib import Path
 
 import sufscan as ss
-from benchmarks import accuracy, calibration, commands, inputs, measure, profiles, sorting, words
+from benchmarks import (
+    accuracy,
+    calibration,
+    commands,
+    inputs,
+    measure,
+    peculiar,
+    profiles,
+    regions,
+    sorting,
+    words,
+)
 
-TIMINGS = {"sorting": sorting, "profiles": profiles, "words": words, "commands": commands}
-SIMULATIONS = {"accuracy": accuracy, "calibration": calibration}
+TIMINGS = {
+    "sorting": sorting,
+    "profiles": profiles,
+    "words": words,
+    "peculiar": peculiar,
+    "commands": commands,
+}
+CHECKS = {"accuracy": accuracy, "calibration": calibration, "regions": regions}
 
 ss.set_threads(measure.THREADS)
 chosen = sys.argv[1:] or list(TIMINGS)
@@ -17,4 +34,4 @@ if TIMINGS.keys() & chosen:
 with tempfile.TemporaryDirectory() as scratch:
     folder = inputs.Folder(Path(scratch))
     for name in chosen:
-        (TIMINGS | SIMULATIONS)[name].run(folder)
+        (TIMINGS | CHECKS)[name].run(folder)

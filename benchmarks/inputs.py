@@ -11,14 +11,19 @@ from sufscan.io.streams import blocks
 _LETTERS = np.frombuffer(b"ACGT", np.uint8)
 
 
+def data_file(name: str) -> Path | None:
+    """A genome or its annotation in the folder that SUFSCAN_DATA names, if it is there."""
+    path = Path(os.environ.get("SUFSCAN_DATA", "")) / "genomes" / name
+    return path if path.exists() else None
+
+
 class Folder:
     """Scratch space, with uncompressed *E. coli* and, if SUFSCAN_DATA has it, chromosome 20."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self.genomes = {"*E. coli*": self._unpacked("example:ecoli", "ecoli.fa")}
-        human = Path(os.environ.get("SUFSCAN_DATA", "")) / "genomes" / "NC_000020.10.fa.gz"
-        if human.exists():
+        if human := data_file("NC_000020.10.fa.gz"):
             self.genomes["chromosome 20"] = self._unpacked(human, "chr20.fa")
 
     def _unpacked(self, source: str | Path, name: str) -> Path:
@@ -54,6 +59,13 @@ def tandem(size: int = 10_000_000, unit: int = 171, seed: int = 2) -> ss.Genome:
     """An exact tandem repeat, by default with the period of alpha satellite."""
     random = np.random.default_rng(seed)
     return ss.Genome(np.resize(random.choice(_LETTERS, unit), size).tobytes())
+
+
+def ten_copies(size: int, seed: int = 3) -> ss.Genome:
+    """Repeats of 5 kb, each in ten copies, in random order."""
+    random = np.random.default_rng(seed)
+    units = random.choice(_LETTERS, (size // 50_000, 5000))
+    return ss.Genome(random.permutation(np.repeat(units, 10, axis=0)).tobytes())
 
 
 def doubled(genome: ss.Genome) -> ss.Genome:

@@ -62,6 +62,19 @@ def test_a_plasmid():
     assert regions["evidence"][1] == "shared"
 
 
+def test_a_near_relative_shares_mobile_elements_too():
+    core, rrna, mobile = random_dna(520_000, 1), random_dna(3000, 2), random_dna(1000, 3)
+
+    def genome(elements, seed):
+        parts = [random_dna(500, seed + number) + part for number, part in enumerate(elements)]
+        return ss.Genome(core + "".join(parts) + random_dna(5000, seed + 50))
+
+    regions = ss.peculiar_regions(
+        genome([rrna] * 7 + [mobile] * 2, 100), genome([rrna, mobile] * 7, 200)
+    )
+    assert regions.select("kind", "copies").rows() == [("conserved", 7)] * 7
+
+
 def test_a_target_rich_in_repeats(ecoli):
     element = random_dna(1000, 1)
     target = ss.Genome("".join(random_dna(2000, seed) + element for seed in range(10, 310)))

@@ -50,7 +50,8 @@ class Evidence:
             return _chosen(spans, is_apart & (count_in(spans, self.shared_at) == 0))
 
         repeats = _first_found(unshared(self._repeats(level, gap=0)) for level in levels)
-        return self._trimmed(families), _union(repeats, unshared(self._clusters(found)))
+        conserved = self._trimmed(families if len(levels) == 1 else self._leading(families))
+        return conserved, _union(repeats, unshared(self._clusters(found)))
 
     def _repeats(self, level: int, gap: int) -> Spans:
         starts = self._repeated_at[self.copies[self._repeated_at] >= level]
@@ -62,6 +63,20 @@ class Evidence:
         repeats = self._repeats(2, gap=WORD)
         chains = self._joined(seeds[self.copies[seeds] == 1], WORD, _SEED_GAP)
         return _at_least(_union(chains, _chosen(repeats, count_in(repeats, seeds) > 0)), _SHORTEST)
+
+    def _leading(self, spans: Spans) -> Spans:
+        """Against a near relative, only the spans with half the main family's copies in both.
+
+        Most shared words then lie outside any family, and mobile elements are shared too.
+        """
+        weights = count_in(spans, self.shared_at)
+        if not 0 < 2 * weights.sum() < len(self.shared_at):
+            return spans
+        is_kept = np.ones(len(weights), bool)
+        for counts in (self.copies, self.shared):
+            typical = medians(spans, self.shared_at, counts)
+            is_kept &= typical >= min(np.median(np.repeat(typical, weights)) / 2, _COPY_LEVELS[0])
+        return _chosen(spans, is_kept)
 
     def _trimmed(self, spans: Spans) -> Spans:
         """Without spacers and flanks, which lack most of a family's copies in either genome.
