@@ -188,10 +188,13 @@ def _order_equal_suffixes(text: Packed, positions: Array, lcp: Array) -> None:
     """libdivsufsort orders equal suffixes by what follows their break; order them by position."""
 
     def repeats_previous(ranks: slice) -> Array:
-        ends_within_previous = suffix_lengths(text, positions[ranks]) == lcp[ranks]
-        return np.flatnonzero(ends_within_previous) + int(ranks.start)
+        is_equal: Array = suffix_lengths(text, positions[ranks]) == lcp[ranks]
+        return is_equal
 
-    followers = np.concatenate(map_threads(repeats_previous, tiles(0, len(positions))))
-    ranks = np.union1d(followers - 1, followers)
-    runs = np.cumsum(~np.isin(ranks, followers, assume_unique=True))
-    positions[ranks] = positions[ranks][np.lexsort((positions[ranks], runs))]
+    def order_tile(ranks: slice) -> None:
+        part, later = positions[ranks], follows[ranks]
+        tied = np.flatnonzero(later | np.roll(later, -1))
+        part[tied] = part[tied][np.lexsort((part[tied], np.cumsum(~later[tied])))]
+
+    follows = np.concatenate(map_threads(repeats_previous, tiles(0, len(positions))))
+    map_threads(order_tile, runs(follows, 1))
