@@ -36,7 +36,7 @@ def _simulated(bounds: np.ndarray, size: int, random: np.random.Generator) -> ss
 def run(folder: inputs.Folder) -> None:
     index, random = ss.Index(ss.read("example:hpylori")), np.random.default_rng(1)
     print(
-        "\n| Order | Strands | " + " | ".join(f"{a:g} to {b:,}" for a, b in pairwise(EDGES)) + " |"
+        "\n| Order | Strands | " + " | ".join(f"{a:,g} to {b:,}" for a, b in pairwise(EDGES)) + " |"
     )
     print("|--:|---|" + "---|" * (len(EDGES) - 1))
     for order in ORDERS:

@@ -86,7 +86,10 @@ def chosen_features(path: str | None, types: str | None) -> "pl.DataFrame | None
     if types and not path:
         raise click.UsageError("--types chooses among --features, which is missing.")
     wanted = [kind.strip() for kind in types.split(",")] if types else None
-    return read_features(path, types=wanted) if path else None
+    features = read_features(path, types=wanted) if path else None
+    if features is not None and features.is_empty():
+        raise SufscanError(f"{path} holds no features to compare with; is it the right file?")
+    return features
 
 
 def protect_inputs(inputs: list[str | None], outputs: list[str | None]) -> None:

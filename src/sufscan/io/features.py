@@ -53,7 +53,7 @@ def read_features(
         return table.filter(~kinds.is_in(_WHOLE_RECORD)) if spans_records else table
     wanted = [types] if isinstance(types, str) else list(types)
     chosen = table.filter(kinds.is_in([kind.lower() for kind in wanted]))
-    if chosen.is_empty():
+    if chosen.is_empty() and not table.is_empty():
         present = table["type"].drop_nulls().unique().sort().to_list()
         raise SufscanError(
             f"{name} has no feature of type {preview(wanted)}; "

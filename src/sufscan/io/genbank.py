@@ -55,8 +55,10 @@ def _records(blocks: Iterable[bytes], source: str) -> list[Any]:
     try:
         return list(gb_io.load(io.BytesIO(text.decode(errors="replace").encode())))
     except ValueError as error:
+        near = str(error).partition("while parsing [")[2] or str(error)
         raise SufscanError(
-            f"{source} is not valid GenBank: {str(error).splitlines()[0]}"
+            f"{source} is not valid GenBank near {near.partition(chr(10))[0][:50]!r}; mend that "
+            "line or download it again"
         ) from error
 
 

@@ -40,8 +40,8 @@ class Evidence:
             np.flatnonzero(self.shared),
         )
 
-    def regions(self, found: list[Hits]) -> tuple[Spans, Spans]:
-        """The conserved regions and the specific ones."""
+    def regions(self, found: list[Hits]) -> tuple[Spans, Array]:
+        """The regions, and each one's family's copies in the background: 0 if it is specific."""
         levels = _COPY_LEVELS if len(self.copies) > _SMALL_TARGET else _COPY_LEVELS[-1:]
         families = _first_found(map(self._around_seeds, levels))
 
@@ -51,7 +51,12 @@ class Evidence:
 
         repeats = _first_found(unshared(self._repeats(level, gap=0)) for level in levels)
         conserved = self._trimmed(families if len(levels) == 1 else self._leading(families))
-        return conserved, _union(repeats, unshared(self._clusters(found)))
+        specific = _union(repeats, unshared(self._clusters(found)))
+        family_of = np.searchsorted(families[0], conserved[0], "right") - 1
+        copies = medians(families, self.shared_at, self.shared)[family_of]
+        starts, ends = (np.append(*pair) for pair in zip(conserved, specific, strict=True))
+        order = np.argsort(starts)
+        return (starts[order], ends[order]), np.append(copies, np.zeros_like(specific[0]))[order]
 
     def _repeats(self, level: int, gap: int) -> Spans:
         starts = self._repeated_at[self.copies[self._repeated_at] >= level]

@@ -28,8 +28,8 @@ def peculiar_regions(target: Genome | Index, background: Genome | Index) -> "pl.
         ``"conserved"`` if the region shares long words with the background, as rRNA does, and
         otherwise ``"specific"``, as mobile elements are.
     copies, background_copies
-        The median count of the region's 25-mers in the target, and that of its shared 25-mers in
-        the background; both strands count.
+        The median count of the region's 25-mers in the target, and that of its repeat family's
+        shared 25-mers in the background; both strands count.
     shared_words, hits
         How many of its 25-mers the background has, and how many compositions start in it.
     evidence
@@ -61,23 +61,18 @@ def regions_and_hits(
         )
     found = Miner(contrast, theta_t=2.0, power=1).automatic()
     hits = hit_table(contrast, found)
-    conserved, specific = evidence.regions(found)
-    starts, ends = (np.append(*pair) for pair in zip(conserved, specific, strict=True))
-    order = np.argsort(starts)
-    spans = starts[order], ends[order]
+    spans, background_copies = evidence.regions(found)
     grounds = {
         "repeat": pl.col("copies") > 1,
-        "shared": pl.col("shared_words") > 0,
+        "shared": pl.col("background_copies") > 0,
         "compositions": pl.col("hits") > 0,
     }
     named = [pl.when(holds).then(pl.lit(name)) for name, holds in grounds.items()]
     words = spanned(spans[0], spans[1] - WORD + 1)
     table = genome.layout.flat_intervals(*spans).with_columns(
-        kind=pl.Series(["specific", "conserved"]).gather(
-            (order < len(conserved[0])).view(np.uint8)
-        ),
+        kind=pl.Series(["specific", "conserved"]).gather(np.minimum(background_copies, 1)),
         copies=np.maximum(medians(spans, words, evidence.copies), 1),
-        background_copies=medians(spans, evidence.shared_at, evidence.shared),
+        background_copies=background_copies,
         shared_words=count_in(spans, evidence.shared_at),
         hits=count_in(spans, flat_bounds(genome.layout, hits)[0]),
     )

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 _FEATURE_COLOURS = (style.GREEN, style.ORANGE, style.PURPLE, style.SKY, style.INK)
 _KIND_COLOURS = {"conserved": style.BLUE, "specific": style.VERMILION}
-_THINNEST = 1 / 900
+_THINNEST = 1 / 450
 """The least share of the genome that a mark takes, so that a short one can be seen."""
 _FEATURES_BAND, _RESULTS_BAND = (0.1, 1.0), (-1.0, -0.1)
 
