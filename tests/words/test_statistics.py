@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import sufscan as ss
+from sufscan.words.ranking import _sorted
 from tests.oracles import profiles_and_words as oracle
 from tests.support import genome_of, machinery, random_dna, records, running
 
@@ -177,3 +178,13 @@ def test_n_at_the_ends_is_stripped():
 def test_refusals(words, options, message):
     with pytest.raises(ss.SufscanError, match=message):
         ss.word_stats(ss.Genome("ACGTACGT"), words, **options)
+
+
+@pytest.mark.parametrize("tile", [7, 1 << 18])
+def test_ranking_tells_apart_values_that_differ_in_their_last_bits(tile):
+    random = np.random.default_rng(0)
+    values = -random.integers(0, 9, 3000) * (1 + random.integers(0, 50, 3000) * 2.0**-50)
+    with running(tile=tile):
+        order, ranked = _sorted(values)
+    np.testing.assert_array_equal(order, np.argsort(values, kind="stable"))
+    np.testing.assert_array_equal(ranked, np.sort(values))

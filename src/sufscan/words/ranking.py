@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sufscan.core.intervals import spanned
 from sufscan.index import moving
 from sufscan.runtime.arrays import Array
 from sufscan.runtime.threads import map_threads, shares, sort_in_place, tiles
@@ -67,7 +67,8 @@ def _sorted(log_p: Array) -> tuple[Array, Array]:
     """A stable argsort of values up to 0, and the sorted values.
 
     Sorting the values with their places in the lowest bits is several times faster than an
-    argsort. The few that differ only in those bits are put right afterwards.
+    argsort. Those that differ only in these bits are then put right by a merge sort, which is
+    quick on values that are nearly in order.
     """
     place_bits = (1 << len(log_p).bit_length()) - 1
     keys, ranked, parts = np.empty(len(log_p), np.int64), np.empty_like(log_p), tiles(0, len(log_p))
@@ -75,18 +76,17 @@ def _sorted(log_p: Array) -> tuple[Array, Array]:
     def make_keys(tile: slice) -> None:
         keys[tile] = ~(np.abs(log_p[tile]).view(np.int64) | place_bits) | np.r_[tile]
 
-    def fetch(tile: slice) -> None:
-        moving.gather(log_p, keys[tile] & place_bits, ranked[tile])
+    def finish(part: slice) -> None:
+        order = keys[part] & place_bits
+        values = np.empty(len(order))
+        moving.gather(log_p, order, values)
+        righted = np.argsort(values, kind="stable")
+        keys[part], ranked[part] = order[righted], values[righted]
 
     map_threads(make_keys, parts)
     sort_in_place(keys)
-    map_threads(fetch, parts)
-    muddled = np.unique(keys[:-1][ranked[1:] < ranked[:-1]] & ~place_bits)
-    firsts, ends = keys.searchsorted(muddled), keys.searchsorted(muddled | place_bits, "right")
-    places = spanned(firsts, ends)
-    righted = places[np.argsort(ranked[places], kind="stable")]
-    keys[places], ranked[places] = keys[righted], ranked[righted]
-    keys &= place_bits
+    cuts = keys.searchsorted([keys[part.start] & ~place_bits for part in parts]).tolist()
+    map_threads(finish, [slice(*ends) for ends in pairwise([*cuts, len(keys)])])
     return keys, ranked
 
 
