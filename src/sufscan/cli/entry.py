@@ -50,8 +50,8 @@ class _Program(click.Group):
 def program() -> None:
     """Alignment-free genome scanning. Start with: sufscan scan example:ecoli -o out
 
-    GENOME is a FASTA file (plain or compressed), a saved index, - for standard input, or one of
-    example:ecoli, example:hpylori, example:lambda and example:human.
+    GENOME is a FASTA or GenBank file (plain or compressed), a saved index, - for standard input,
+    or one of example:ecoli, example:hpylori, example:lambda and example:human.
     """
 
 

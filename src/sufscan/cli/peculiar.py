@@ -63,7 +63,10 @@ def peculiar(hits: bool, sweep: bool, circular: bool, beta: float, **given: Any)
 @options.output()
 @options.reading
 def evaluate(kind: str | None, beta: float, **given: Any) -> None:
-    """Score PREDICTED intervals (BED or TSV) against known FEATURES (BED, GFF3 or GenBank)."""
+    """Score PREDICTED intervals against known FEATURES.
+
+    Each is BED, GFF3, GenBank or one of our TSV tables.
+    """
     call = Call(given)
     predicted, features = ss.read_features(given["predicted"], types=kind), call.features()
     assert features is not None

@@ -26,7 +26,7 @@ def longest_tabled(size: int) -> int:
 
 def require_table(length: int, bytes_per_word: int) -> None:
     """Raise unless a table of all words of `length` can be made."""
-    way_out = "use shorter words, or only those that occur"
+    way_out = "use shorter words; only min_count=0 and phase need such a table"
     if length >= _NEVER_TABLED:
         raise SufscanError(
             f"a table of all 4^{length} words cannot fit in memory, "
