@@ -122,7 +122,9 @@ def test_scan_with_a_background(sufscan):
         "rRNA",
     ]
     assert sufscan("scan", "example:hpylori", "-o", "out", *options)[0] == 0
-    assert "conserved regions" in Path("out/report.html").read_text()
+    page = Path("out/report.html").read_text()
+    assert "conserved regions" in page
+    assert "against example:ecoli" in page
     assert "conserved" in Path("out/peculiar_regions.bed").read_text()
 
 

@@ -40,6 +40,13 @@ def test_bernoulli_scores_of_ikeda_and_others(ecoli, length, threshold, words):
     assert (table["z"] < threshold).sum() == words
 
 
+def test_bernoulli_scores_in_subtilis(data):
+    index = ss.Index(ss.read(data / "genomes" / "NC_000964.3.fa.gz"))
+    z = {k: ss.word_stats(index, k, model="bernoulli", min_count=1)["z"] for k in (6, 9)}
+    cuts = [(6, -30), (6, -32), (9, -5), (9, -5.2)]
+    assert [(z[k] < cut).sum() for k, cut in cuts] == [11, 2, 78, 16]
+
+
 def test_reference_values(data, ecoli_leading, influenzae_leading):
     rows = reference(data, "word_stats.tsv")
     assert rows

@@ -12,7 +12,6 @@ from sufscan.core.layout import Layout
 from sufscan.core.stretches import Stretches
 from sufscan.runtime.arrays import Array, frozen
 from sufscan.runtime.errors import SufscanError, preview, whole_number
-from sufscan.runtime.threads import tiles
 
 
 class Genome:
@@ -77,15 +76,6 @@ class Genome:
     def stretches(self) -> Stretches:
         """The runs of A, C, G and T, in flat positions."""
         return Stretches.find(self.codes)
-
-    @cached_property
-    def base_counts(self) -> tuple[int, ...]:
-        """How often A, C, G and T occur."""
-        parts = [self.codes[tile] for tile in tiles(0, len(self.codes))]
-        return tuple(
-            sum(int(np.count_nonzero(part == base)) for part in parts)
-            for base in range(alphabet.BASES)
-        )
 
     def sequence(self, name: str | None = None) -> str:
         """A record's letters, in upper case. With one record, `name` may be left out."""

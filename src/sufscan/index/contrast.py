@@ -57,7 +57,9 @@ class Contrast:
                 f"target and background come to {symbols:,} symbols with their strands, and the "
                 f"most is {_MOST_SYMBOLS:,}; {_WAY_OUT}"
             )
-        require_memory(16 * symbols, "comparing these genomes", _WAY_OUT)
+        require_memory(
+            16 * symbols + 8 * len(lengths) * len(target.codes), "comparing these genomes", _WAY_OUT
+        )
         codes = _joined([target, background], strands)
         positions, lcp = sorting.sort_suffixes(codes, sorting.pack(codes))
         del codes

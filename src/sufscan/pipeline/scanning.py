@@ -97,12 +97,16 @@ def scan(
             "parameters": asdict(job.parameters) | reading,
             "results": {section.key: section.summary for section in sections},
         }
-        name = summary["input"]["name"]
-        title = PurePath(name).name if name else index.genome.names[0]
+        title = _short_name(summary["input"], index.genome)
         title += ", leading strands" if reading["leading_strands"] else ""
+        title += f", against {_short_name(summary['background'], other.genome)}" if other else ""
         page = render_report(title, sections, summary)
         report.write_text(page, encoding="utf-8", errors="replace")
         return folder.publish(summary)
+
+
+def _short_name(identity: dict[str, str | None], genome: Genome) -> str:
+    return PurePath(identity["name"]).name if identity["name"] else genome.names[0]
 
 
 def _default_bin(genome: Genome) -> int:
