@@ -48,10 +48,10 @@ class Contrast:
         least: int,
         lengths: Sequence[int] = (),
     ) -> None:
-        self.target, self.copies = target, 1 if strands == "forward" else 2
-        self.bases = self.copies * target.stretches.bases, self.copies * background.stretches.bases
-        target_end = self.copies * len(target.codes)
-        symbols = target_end + self.copies * len(background.codes)
+        self.target, copies = target, 1 if strands == "forward" else 2
+        self.bases = copies * target.stretches.bases, copies * background.stretches.bases
+        target_end = copies * len(target.codes)
+        symbols = target_end + copies * len(background.codes)
         if symbols > _MOST_SYMBOLS:
             raise SufscanError(
                 f"target and background come to {symbols:,} symbols with their strands, and the "

@@ -139,11 +139,13 @@ def _from_packed(codes: Array, length: int, canonical: bool, least: int) -> Kmer
 
     def pack_part(part: slice) -> int:
         reach = codes[part.start : part.stop + length - 1]
-        return kernels.pack_words(reach, length, canonical, words[part])
+        listed = kernels.pack_words(reach, length, canonical, words[part])
+        words[part][listed:] = np.iinfo(np.uint64).max  # unused places sort last
+        return listed
 
-    parts = shares(len(codes))
-    words = _closed_up(words, parts, map_threads(pack_part, parts))
+    total = sum(map_threads(pack_part, shares(len(codes))))
     sort_in_place(words)
+    words = words[:total]
     counts = np.empty(len(words), counter_type(len(codes)))
     listed = kernels.count_runs(words, least, counts)
     return Kmers(length, words[:listed], counts[:listed], partial(_unpacked, length))
@@ -167,19 +169,6 @@ def _from_suffixes(text: Text, length: int, least: int) -> Kmers:
         return codes[starts[:, None] + np.arange(length if len(starts) else 0)].reshape(-1, length)
 
     return Kmers(length, *_joined(map_threads(list_tile, sorting.runs(lcp, length))), letters)
-
-
-def _closed_up(array: Array, parts: list[slice], sizes: list[int]) -> Array:
-    """The first `sizes` elements of `parts`, moved together in place and in any order."""
-    total = sum(sizes)
-    holes = [(p.start + size, min(p.stop, total)) for p, size in zip(parts, sizes, strict=True)]
-    strays = np.concatenate(
-        [array[max(p.start, total) : p.start + size] for p, size in zip(parts, sizes, strict=True)]
-    )
-    for start, end in holes:
-        if start < end:
-            array[start:end], strays = strays[: end - start], strays[end - start :]
-    return array[:total]
 
 
 def _joined(parts: list[tuple[Array, Array]]) -> tuple[Array, Array]:

@@ -43,7 +43,8 @@ class Evidence:
     def regions(self, found: list[Hits]) -> tuple[Spans, Array]:
         """The regions, and each one's family's copies in the background: 0 if it is specific."""
         levels = _COPY_LEVELS if len(self.copies) > _SMALL_TARGET else _COPY_LEVELS[-1:]
-        families = _first_found(map(self._around_seeds, levels))
+        any_repeats = self._repeats(2, gap=WORD)
+        families = _first_found(self._around_seeds(level, any_repeats) for level in levels)
 
         def unshared(spans: Spans) -> Spans:
             is_apart = overlap_sizes(*spans, *families) == 0
@@ -62,10 +63,9 @@ class Evidence:
         starts = self._repeated_at[self.copies[self._repeated_at] >= level]
         return _at_least(self._joined(starts, WORD, gap), _SHORTEST)
 
-    def _around_seeds(self, level: int) -> Spans:
+    def _around_seeds(self, level: int, repeats: Spans) -> Spans:
         """The repeats, or chains, of shared words that both genomes hold `level` times in all."""
         seeds = self.shared_at[self.copies[self.shared_at] + self.shared[self.shared_at] >= level]
-        repeats = self._repeats(2, gap=WORD)
         chains = self._joined(seeds[self.copies[seeds] == 1], WORD, _SEED_GAP)
         return _at_least(_union(chains, _chosen(repeats, count_in(repeats, seeds) > 0)), _SHORTEST)
 

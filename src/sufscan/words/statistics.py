@@ -96,7 +96,7 @@ def word_stats(
         length = whole_number("the length of the words", words, 2)
         return _all_words(index, length, _order(order, length), settings, least, top)
     parsed = Words.parse(words)  # type: ignore[arg-type]
-    columns = given_words(index, parsed, order, settings)
+    columns = _given_words(index, parsed, order, settings)
 
     def spell(rows: Array) -> "pl.Series":
         import polars as pl
@@ -106,7 +106,7 @@ def word_stats(
     return ranked_table(columns, spell, len(parsed), tail, least or 0, top)
 
 
-def given_words(index: Index, words: Words, order: int | None, settings: Settings) -> Columns:
+def _given_words(index: Index, words: Words, order: int | None, settings: Settings) -> Columns:
     """The unranked columns of a list of words. Plain ones of one length are measured together."""
     models = cache(lambda size: Model(index, size, _order(order, size), settings, len(words)))
     ambiguous = words.ambiguous()
